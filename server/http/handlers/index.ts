@@ -22,6 +22,12 @@ import { resultHandlers } from './results';
 import { lineageHandlers } from './lineage';
 import { versionHandlers } from './versions';
 import { objectiveHandlers } from './objectives';
+import { revisionHandlers } from './revisions';
+import { policyHandlers } from './policy';
+import { armHandlers } from './arms';
+import { workflowHandlers } from './workflows';
+import { workerHandlers } from './workers';
+import { searchHandlers } from './search';
 
 export const handlers: Handlers<typeof operations> = {
   ...accessHandlers,
@@ -45,5 +51,11 @@ export const handlers: Handlers<typeof operations> = {
   ...lineageHandlers,
   ...versionHandlers,
   ...objectiveHandlers,
+  ...revisionHandlers,
+  ...policyHandlers,
+  ...armHandlers,
+  ...workflowHandlers,
+  ...workerHandlers,
+  ...searchHandlers,
   'GET /streams/:stream': getStreamVersion,
 };

@@ -22,6 +22,12 @@ import { resultOperations } from './results';
 import { lineageOperations } from './lineage';
 import { versionOperations } from './versions';
 import { objectiveOperations } from './objectives';
+import { revisionOperations } from './revisions';
+import { policyOperations } from './policy';
+import { armOperations } from './arms';
+import { workflowOperations } from './workflows';
+import { workerOperations } from './workers';
+import { searchOperations } from './search';
 
 /** Every call under /api/v1. Clients import only its types, so no schema reaches a browser. */
 export const operations = {
@@ -35,6 +41,12 @@ export const operations = {
   ...spanOperations,
   ...streamOperations,
   ...textOperations,
+  ...searchOperations,
+  ...workerOperations,
+  ...workflowOperations,
+  ...armOperations,
+  ...policyOperations,
+  ...revisionOperations,
   ...objectiveOperations,
   ...versionOperations,
   ...lineageOperations,
