@@ -51,8 +51,19 @@ export function splitModel(reference: string): { connection: string; model: stri
   return { connection: reference.slice(0, slash), model: reference.slice(slash + 1) };
 }
 
-export const SUBJECT_KINDS = ['command', 'model', 'cli', 'own'] as const;
+/** The kinds of subject, by the part of the library that lists them. */
+export const FAMILIES = {
+  agent: ['command', 'model', 'cli', 'own'],
+  workflow: ['chain', 'service'],
+  simulation: ['simulation'],
+} as const;
+export type Family = keyof typeof FAMILIES;
+
+export const SUBJECT_KINDS = [...FAMILIES.agent, ...FAMILIES.workflow, ...FAMILIES.simulation] as const;
 export type SubjectKind = (typeof SUBJECT_KINDS)[number];
+
+export const MOST_LINKS = 20;
+export const MOST_SEED = 2 ** 31 - 1;
 
 interface Subject {
   command?: string;
@@ -60,17 +71,31 @@ interface Subject {
   tools?: readonly string[];
   cli?: Cli;
   own?: object;
+  chain?: readonly { key: string }[];
+  service?: { connection: string; workflow: string; version: string };
+  seed?: number;
+  inputs?: readonly object[];
 }
 
-export function subjectKind({ own, cli, model }: Subject): SubjectKind {
+export function subjectKind({ own, chain, service, seed, inputs, cli, model }: Subject): SubjectKind {
   if (own) return 'own';
+  if (chain) return 'chain';
+  if (service) return 'service';
   if (cli) return 'cli';
-  return model === undefined ? 'command' : 'model';
+  if (model !== undefined) return 'model';
+  return seed === undefined && !inputs ? 'command' : 'simulation';
 }
 
-/** One line that says what an agent is. */
-export function describeSubject({ own, cli, model, tools, command = '' }: Subject): string {
+export function familyOf(kind: SubjectKind): Family {
+  if (kind === 'simulation') return kind;
+  return kind === 'chain' || kind === 'service' ? 'workflow' : 'agent';
+}
+
+/** One line that says what a subject is. */
+export function describeSubject({ own, chain, service, cli, model, tools, command = '' }: Subject): string {
   if (own) return 'Served by crossrun dev';
+  if (chain) return chain.map(({ key }) => key).join(' → ');
+  if (service) return `${service.workflow} ${service.version} on ${service.connection}`;
   if (cli) return `${USE_NAMES[cli]} on ${model}`;
   if (model === undefined) return command;
   return tools?.length ? `${model} with ${tools.join(', ')}` : model;

@@ -25,6 +25,9 @@ export const KIND_NAMES: Record<SubjectKind, string> = {
   model: 'Model',
   cli: 'Coding CLI',
   own: 'Own agent',
+  chain: 'Chain',
+  service: 'Service',
+  simulation: 'Simulation',
 };
 
 export function toDraft(content?: SubjectContent): AgentDraft {
