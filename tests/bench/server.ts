@@ -15,8 +15,7 @@ const BIN = packagePath('server/bin.js');
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 /** `crossrun start` with default settings and durability on, but for `host` machines being allowed. */
-export async function startServer() {
-  const dir = mkdtempSync(join(tmpdir(), 'crossrun-bench-'));
+export async function startServer(dir = mkdtempSync(join(tmpdir(), 'crossrun-bench-'))) {
   const dataDir = join(dir, 'data');
   const env = {
     PATH: process.env.PATH,

@@ -68,6 +68,11 @@ function recordSet(table: PgTable, keys: string[], rows: readonly object[]): SQL
 
 const columnOf = (key: string): string => `"${toSnakeCase(key)}"`;
 
+/** From here on, planning each row's foreign-key checks costs more than the round trip that spares it. */
+const MANY_ROWS = 16;
+const PLAN_ONCE = sql`where (select set_config('plan_cache_mode', 'force_generic_plan', true) || set_config('enable_seqscan', 'off', true)) <> ''`;
+const PLAN_AS_BEFORE = sql`select set_config('plan_cache_mode', null, true), set_config('enable_seqscan', null, true)`;
+
 /** Every row must have the keys of the first. Not for `bytea` columns. */
 export async function insertRows<T extends PgTable>(
   db: Db,
@@ -78,9 +83,11 @@ export async function insertRows<T extends PgTable>(
   const keys = Object.keys(rows[0] ?? {});
   const columns = sql.raw(keys.map(columnOf).join(', '));
   for (const slice of slices(rows)) {
+    const many = slice.length >= MANY_ROWS;
     await db.execute(
-      sql`insert into ${table} (${columns}) select * from ${recordSet(table, keys, slice)} ${onConflict}`,
+      sql`insert into ${table} (${columns}) select * from ${recordSet(table, keys, slice)} ${many ? PLAN_ONCE : undefined} ${onConflict}`,
     );
+    if (many) await db.execute(PLAN_AS_BEFORE);
   }
 }
 
