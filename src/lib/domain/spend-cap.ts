@@ -1,12 +1,13 @@
 import { totalsOf, type Tally, type Totals } from './tally';
 import { addKnown, roundUsd } from './usage';
 
-/** What a spend cap counts: the agents' and the judges' known spend. */
+/** What a spend cap counts: the agents' and the judges' known spend, that of child runs too. */
 export function cappedSpend({
   costUsd,
   judgeCostUsd,
-}: Pick<Totals, 'costUsd' | 'judgeCostUsd'>): number | null {
-  return roundUsd(addKnown(costUsd, judgeCostUsd));
+  childCostUsd,
+}: Pick<Totals, 'costUsd' | 'judgeCostUsd' | 'childCostUsd'>): number | null {
+  return roundUsd(addKnown(addKnown(costUsd, judgeCostUsd), childCostUsd));
 }
 
 interface Capped {

@@ -1,9 +1,10 @@
 import { RUN_STATUSES, type Outcome, type RunStatus } from './status';
-import { roundUsd } from './usage';
+import { addKnown, roundUsd } from './usage';
 
 const SUMS = ['durationMs', 'costUsd', 'judgeCostUsd', 'inputTokens', 'outputTokens'] as const;
 type Sum = (typeof SUMS)[number];
-type Counter = RunStatus | Sum | `${Sum}Known` | 'refused' | 'firstPassed' | 'firstEnded' | 'retried';
+type Counter =
+  RunStatus | Sum | `${Sum}Known` | 'refused' | 'firstPassed' | 'firstEnded' | 'retried' | 'childCostUsd';
 
 /** Additive totals over runs, so that a change to one run never needs a recount. Absent means zero. */
 export type Tally = Partial<Record<Counter, number>>;
@@ -34,6 +35,20 @@ export function count(tally: Tally, run: Tallied, times = 1): Tally {
   return tally;
 }
 
+/** A child run is outside the totals, but its money is spent all the same. */
+export function countChild(tally: Tally, run: Pick<Tallied, 'costUsd' | 'judgeCostUsd'>, times = 1): Tally {
+  const cost = addKnown(run.costUsd, run.judgeCostUsd);
+  if (cost !== null) tally.childCostUsd = (tally.childCostUsd ?? 0) + times * cost;
+  return tally;
+}
+
+export function sumOf(tallies: readonly Tally[]): Tally {
+  const sum: Tally = {};
+  for (const [counter, amount] of tallies.flatMap(Object.entries) as [Counter, number][])
+    sum[counter] = (sum[counter] ?? 0) + amount;
+  return sum;
+}
+
 export interface Rate {
   passed: number;
   of: number;
@@ -50,6 +65,7 @@ export interface Totals {
   costUsd: number | null;
   pricedRuns: number;
   judgeCostUsd: number | null;
+  childCostUsd: number | null;
   inputTokens: number | null;
   outputTokens: number | null;
 }
@@ -70,6 +86,7 @@ export function totalsOf(tally: Tally): Totals {
     costUsd: roundUsd(known('costUsd')),
     pricedRuns: get('costUsdKnown'),
     judgeCostUsd: roundUsd(known('judgeCostUsd')),
+    childCostUsd: roundUsd(tally.childCostUsd ?? null),
     inputTokens: known('inputTokens'),
     outputTokens: known('outputTokens'),
   };

@@ -21,10 +21,11 @@ import {
   timestamp,
   type Operations,
 } from './operation';
+import { byRevision } from './revision-query';
 
 const rate = z.object({ passed: z.int(), of: z.int() });
 
-const totals = z.object({
+export const totals = z.object({
   total: z.int(),
   counts: z.record(z.enum(RUN_STATUSES), z.int()),
   /** A part of `errored`. */
@@ -37,6 +38,8 @@ const totals = z.object({
   /** How many runs `costUsd` covers. The cost of the others is unknown. */
   pricedRuns: z.int(),
   judgeCostUsd: z.number().nullable(),
+  /** What "Run again" and "Fork" have cost, judges included. It is in no other figure, but the spend cap counts it. */
+  childCostUsd: z.number().nullable(),
   inputTokens: z.number().nullable(),
   outputTokens: z.number().nullable(),
 });
@@ -47,6 +50,13 @@ export const arm = totals.extend({
   subjectId: id,
   /** The subject's place in its project's palette, the same on every page. */
   colour: z.int(),
+  revisionId: id,
+  /** Its owner is not the workers. */
+  outside: z.boolean(),
+  state: z.enum(['offered', 'accepted', 'refused']),
+  refusal: z.object({ reason: z.string(), repair: z.string() }).nullable(),
+  /** How many of its runs have an unresolved conflict. */
+  conflicts: z.int(),
 });
 export type Arm = z.output<typeof arm>;
 
@@ -60,6 +70,8 @@ export const activity = z.object({
     'resume',
     'cancel',
     'retryErrored',
+    'retryRefused',
+    'revise',
   ]),
   value: z.number().optional(),
   by: z.string(),
@@ -81,6 +93,15 @@ export const experiment = totals.extend({
   gate: gate.nullable(),
   /** The schedule that launched it, which may since have been deleted. */
   scheduleId: id.nullable(),
+  /** The revision that these figures and arms are of: the current one, unless another was asked for. */
+  revision: z.int(),
+  /** The last one started or, until one is, the last one saved. */
+  currentRevision: z.int(),
+  latestRevision: z.int(),
+  /** That revision has not been started, so it has no runs. */
+  saved: z.boolean(),
+  /** The position of that revision's first run. */
+  firstPosition: z.int(),
   arms: z.array(arm),
   /** The latest act of each kind, newest first. */
   activity: z.array(activity),
@@ -134,13 +155,17 @@ export const experimentOperations = {
     /** `version` is of the stream `project:ID`. */
     output: listOf(experiment).extend({ version: z.int() }),
   },
-  'GET /experiments/:id': { summary: 'Get an experiment', ...act },
+  'GET /experiments/:id': { summary: 'Get an experiment', input: byRevision, output: experiment },
   'GET /experiments/:id/document': {
     summary: 'Get a document that launches the same experiment again',
-    input: byId,
+    input: byRevision,
     output: savedLaunch,
   },
-  'GET /experiments/:id/document.yaml': { summary: 'Download that document', input: byId, output: download },
+  'GET /experiments/:id/document.yaml': {
+    summary: 'Download that document',
+    input: byRevision,
+    output: download,
+  },
   'GET /experiments/:id/export': {
     summary: 'Download the runs as CSV or JSONL',
     input: exportQuery,

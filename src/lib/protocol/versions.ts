@@ -3,7 +3,7 @@ import { LIMITS } from '../domain/limits';
 import { RUN_STATUSES } from '../domain/status';
 import { RUN_CHANGES, VERSION_LIMITS } from '../domain/versions';
 import { analysis, claim } from './analysis';
-import { arm } from './experiments';
+import { arm, totals } from './experiments';
 import type { ExportedRun } from './exports';
 import type { SeriesSummary } from './metrics';
 import {
@@ -64,8 +64,8 @@ export type FrozenExperiment = z.output<typeof frozenExperiment>;
 
 /** Of the frozen runs. As on the Overview, child runs are not counted. */
 export const frozenSummary = z.object({
-  totals: arm.omit({ id: true, agent: true, subjectId: true, colour: true }),
-  agents: z.array(arm.omit({ subjectId: true })),
+  totals: totals,
+  agents: z.array(totals.extend(arm.pick({ id: true, agent: true, colour: true }).shape)),
   claims: z.array(claim),
   analysis,
 });

@@ -128,6 +128,11 @@ async function createRuns(tx: Db, actor: Actor, plan: Plan, source?: Source): Pr
     subjectVersionId: agent.versionId,
     agent: agent.key,
     colour: agent.ordinal,
+    revision: 1,
+    state: 'accepted',
+    refusal: null,
+    conflicts: 0,
+    offeredAt: null,
   }));
   await insertRows(tx, arms, newArms);
 

@@ -2,15 +2,18 @@ import { and, desc, eq, lt, or, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import { found } from '$lib/domain/refusal';
 import { capReached } from '$lib/domain/spend-cap';
-import { totalsOf } from '$lib/domain/tally';
+import { sumOf, totalsOf } from '$lib/domain/tally';
 import type { Experiment, ExperimentQuery } from '$lib/protocol/experiments';
 import type { List } from '$lib/protocol/operation';
+import type { ByRevision } from '$lib/protocol/revision-query';
 import type { Actor } from '../access/actor';
 import { projects } from '../access/schema';
 import type { App } from '../platform/app';
 import { among, mentions, snapshot, type Db } from '../platform/db';
 import { pageOf, readCursor } from '../platform/pages';
-import { arms, experiments, type ArmRow, type ExperimentRow } from './schema';
+import { arms, experiments, revisions, type ArmRow, type ExperimentRow } from './schema';
+
+const isCurrentArm = and(eq(arms.experimentId, experiments.id), eq(arms.revision, experiments.revision));
 
 export function experimentOf(row: ExperimentRow, ownArms: ArmRow[]): Experiment {
   const { id, name, question, status, paused, attempts, concurrency, activity, createdBy, version } = row;
@@ -30,13 +33,23 @@ export function experimentOf(row: ExperimentRow, ownArms: ArmRow[]): Experiment 
     capped: row.waiting > 0 && capReached(row),
     gate: row.gate,
     scheduleId: row.scheduleId,
+    revision: row.revision,
+    currentRevision: row.revision,
+    latestRevision: row.latestRevision,
+    saved: row.saved,
+    firstPosition: row.firstPosition,
     arms: ownArms
       .toSorted((a, b) => a.position - b.position)
-      .map(({ id, agent, subjectId, colour, tally }) => ({
+      .map(({ id, agent, subjectId, colour, revisionId, state, refusal, conflicts, offeredAt, tally }) => ({
         id,
         agent,
         subjectId,
         colour,
+        revisionId,
+        state,
+        refusal,
+        conflicts,
+        outside: offeredAt !== null,
         ...totalsOf(tally),
       })),
     createdAt: row.createdAt.toISOString(),
@@ -60,32 +73,73 @@ export async function findExperiments(
     .limit(limit);
   if (rows.length === 0) return [];
   const armsOf = new Map<string, ArmRow[]>(rows.map(({ id }) => [id, []]));
-  for (const arm of await tx
-    .select()
+  for (const { arm } of await tx
+    .select({ arm: arms })
     .from(arms)
+    .innerJoin(experiments, isCurrentArm)
     .where(among(arms.experimentId, [...armsOf.keys()]))) {
     armsOf.get(arm.experimentId)?.push(arm);
   }
   return rows.map((row) => experimentOf(row, armsOf.get(row.id) ?? []));
 }
 
-export async function findExperiment(db: Db, projectId: string, id: string): Promise<Experiment | undefined> {
+/** An experiment as it is under a revision that is not its current one: closed, or only saved. */
+async function underRevision(db: Db, row: ExperimentRow, number: number): Promise<Experiment> {
+  const rows = await db
+    .select({
+      arm: arms,
+      attempts: revisions.attempts,
+      firstPosition: revisions.firstPosition,
+      closed: revisions.closed,
+    })
+    .from(revisions)
+    .innerJoin(arms, eq(arms.revisionId, revisions.id))
+    .where(and(eq(revisions.experimentId, row.id), eq(revisions.number, number)));
+  const { attempts, firstPosition, closed } = found(rows[0], 'revision');
+  const ownArms = rows.map(({ arm }) => arm);
+  return {
+    ...experimentOf({ ...row, tally: sumOf(ownArms.map(({ tally }) => tally)) }, ownArms),
+    revision: number,
+    saved: !closed,
+    status: closed ? 'complete' : 'queued',
+    paused: false,
+    capped: false,
+    activity: [],
+    firstPosition: firstPosition ?? 0,
+    attempts: closed?.attempts ?? attempts,
+    startedAt: closed?.startedAt ?? null,
+    endedAt: closed?.endedAt ?? null,
+  };
+}
+
+export async function findExperiment(
+  db: Db,
+  projectId: string,
+  id: string,
+  revision?: number,
+): Promise<Experiment | undefined> {
   const rows = await db
     .select()
     .from(experiments)
-    .leftJoin(arms, eq(arms.experimentId, experiments.id))
+    .leftJoin(arms, isCurrentArm)
     .where(and(eq(experiments.id, id), eq(experiments.projectId, projectId)));
+  const row = rows[0]?.experiments;
+  if (row && revision !== undefined && revision !== row.revision) return underRevision(db, row, revision);
   return (
-    rows[0] &&
+    row &&
     experimentOf(
-      rows[0].experiments,
-      rows.flatMap((row) => row.arms ?? []),
+      row,
+      rows.flatMap((one) => one.arms ?? []),
     )
   );
 }
 
-export async function getExperiment(app: App, actor: Actor, { id }: { id: string }): Promise<Experiment> {
-  return found(await findExperiment(app.db, actor.projectId, id), 'experiment');
+export async function getExperiment(
+  app: App,
+  actor: Actor,
+  { id, revision }: ByRevision,
+): Promise<Experiment> {
+  return found(await findExperiment(app.db, actor.projectId, id, revision), 'experiment');
 }
 
 /** Also the check that the experiment is the actor's. */

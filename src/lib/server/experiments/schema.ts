@@ -5,10 +5,11 @@ import type { Gate } from '../../domain/gate';
 import type { ExperimentStatus } from '../../domain/status';
 import type { Tally } from '../../domain/tally';
 import type { Criterion } from '../../protocol/criteria';
-import type { Activity } from '../../protocol/experiments';
+import type { Activity, Arm } from '../../protocol/experiments';
 import type { MachineContent, MachineKind } from '../../protocol/machines';
 import { inProject } from '../access/schema';
 import { createdAt, identifier, json, moment, streamVersion } from '../platform/columns';
+import type { PolicyDecision } from '../../protocol/policy';
 
 export const experiments = pgTable(
   'experiments',
@@ -32,6 +33,13 @@ export const experiments = pgTable(
     tickets: json<Ticket[]>().notNull(),
     /** Picks the queue for its tickets. Null when nothing was launched. */
     machineKind: text().$type<MachineKind>(),
+    /** The current revision: the last one started or, until one is, the last one saved. The figures here are its own. */
+    revision: integer().notNull().default(1),
+    latestRevision: integer().notNull().default(1),
+    /** No revision has been started yet. */
+    saved: boolean().notNull().default(false),
+    /** Where the current revision's runs begin. */
+    firstPosition: integer().notNull().default(0),
     nextPosition: integer().notNull().default(0),
     activity: json<Activity[]>().notNull(),
     idempotencyKey: identifier(),
@@ -62,6 +70,14 @@ export const inExperiment = () =>
     .notNull()
     .references(() => experiments.id, { onDelete: 'cascade' });
 
+export interface Closed {
+  /** The position after its last run. */
+  nextPosition: number;
+  attempts: number;
+  startedAt: string | null;
+  endedAt: string | null;
+}
+
 /** What a launch pinned, apart from the subjects, which its arms pin. */
 export const revisions = pgTable(
   'revisions',
@@ -84,6 +100,14 @@ export const revisions = pgTable(
     rubricKey: text(),
     criteria: json<Criterion[]>().notNull(),
     objectiveVersionId: identifier(),
+    /** What the policy said when it was saved. History: a start asks today's. */
+    decision: json<PolicyDecision>(),
+    /** Its runs, children included, take the positions from this one on. Null unless it was started. */
+    firstPosition: integer().default(0),
+    /** How it stood when a later revision was started. */
+    closed: json<Closed>(),
+    /** Null where the experiment's maker saved it. */
+    createdBy: text(),
     createdAt: createdAt(),
   },
   (table) => [unique().on(table.experimentId, table.number)],
@@ -103,9 +127,25 @@ export const arms = pgTable(
     agent: text().notNull(),
     colour: integer().notNull(),
     tally: json<Tally>().notNull(),
+    /** Its revision's number. */
+    revision: integer().notNull().default(1),
+    /** What its owner said. While it is `offered`, its queued runs take no slot. */
+    state: text().$type<Arm['state']>().notNull().default('accepted'),
+    refusal: json<NonNullable<Arm['refusal']>>(),
+    /** Null for an arm that the workers own. */
+    offeredAt: moment(),
+    conflicts: integer().notNull().default(0),
   },
-  (table) => [index().on(table.experimentId), index().on(table.subjectId), index().on(table.revisionId)],
+  (table) => [
+    index().on(table.experimentId),
+    index().on(table.subjectId),
+    index().on(table.revisionId),
+    index('arms_offered')
+      .on(table.offeredAt)
+      .where(sql`${table.state} = 'offered'`),
+  ],
 );
 
 export type ExperimentRow = typeof experiments.$inferSelect;
 export type ArmRow = typeof arms.$inferSelect;
+export type RevisionRow = typeof revisions.$inferSelect;

@@ -1,9 +1,10 @@
-import { and, eq, sql, type SQL } from 'drizzle-orm';
+import { and, eq, gte, isNotNull, not, or, sql, type SQL } from 'drizzle-orm';
 import type { TypedQueryBuilder } from 'drizzle-orm/query-builders/query-builder';
 import { admit, type Ticket } from '$lib/domain/admission';
+import { Refusal } from '$lib/domain/refusal';
 import { isHeld } from '$lib/domain/spend-cap';
 import { experimentStatus, isActive, isLegalMove, isLive, type RunStatus } from '$lib/domain/status';
-import { count, totalsOf } from '$lib/domain/tally';
+import { count, countChild, totalsOf } from '$lib/domain/tally';
 import type { Activity } from '$lib/protocol/experiments';
 import type { StreamName } from '$lib/protocol/streams';
 import type { Actor } from '../access/actor';
@@ -20,6 +21,8 @@ import { runs, trials, type RunRow, type TrialRow } from './schema';
 
 type NewRun = Omit<typeof runs.$inferInsert, 'projectId' | 'experimentId' | 'position'>;
 type Counted = Pick<RunRow, 'armId' | 'origin'> & Parameters<typeof count>[1];
+
+const ARM_STATE = ['tally', 'state', 'refusal', 'offeredAt', 'conflicts'] as const;
 
 const FRESH_RUN: Counted = {
   armId: null,
@@ -53,21 +56,42 @@ export class Ledger {
     readonly tx: Db,
     /** Change its settings in place. */
     readonly experiment: ExperimentRow,
-    readonly arms: ArmRow[],
+    /** Of every revision. */
+    readonly allArms: ArmRow[],
   ) {
     experiment.version++;
     this.ticketsBefore = experiment.tickets;
   }
 
-  /** Locks this experiment's matching runs, in launch order. */
+  /** The current revision's. */
+  get arms(): ArmRow[] {
+    return this.allArms.filter(({ revision }) => revision === this.experiment.revision);
+  }
+
+  /** Locks the current revision's matching runs, in launch order. */
   async load(where: SQL | undefined, limit?: number): Promise<RunRow[]> {
+    const { id, firstPosition } = this.experiment;
     const query = this.tx
       .select()
       .from(runs)
-      .where(and(eq(runs.experimentId, this.experiment.id), where))
+      .where(
+        and(
+          eq(runs.experimentId, id),
+          firstPosition > 0 ? gte(runs.position, firstPosition) : undefined,
+          where,
+        ),
+      )
       .orderBy(runs.position)
       .for('no key update');
     return this.track(await (limit === undefined ? query : query.limit(limit)));
+  }
+
+  /** The queued runs that are next in turn. Those of an arm that awaits its owner are passed over. */
+  loadNext(limit: number): Promise<RunRow[]> {
+    const awaited = this.awaitedArms().map(({ id }) => id);
+    const isReady =
+      awaited.length > 0 ? or(not(among(runs.armId, awaited)), eq(runs.origin, 'child')) : undefined;
+    return this.load(and(sql`${runs.status} = 'queued'`, isNotNull(runs.armId), isReady), limit);
   }
 
   /** By id alone: told of an experiment that is newer than its statistics, Postgres would scan all its runs. */
@@ -81,10 +105,10 @@ export class Ledger {
   /** Every run must have the keys of the first. */
   async add(added: readonly NewRun[]): Promise<void> {
     const { experiment } = this;
+    const { projectId, id: experimentId, version } = experiment;
     const rows = added.map((run) => {
-      this.tally({ ...FRESH_RUN, ...run }, 1);
-      const { projectId, id: experimentId, version } = experiment;
-      return { ...run, projectId, experimentId, version, position: experiment.nextPosition++ };
+      this.tally(Object.assign({}, FRESH_RUN, run), 1);
+      return { projectId, experimentId, version, position: experiment.nextPosition++, ...run };
     });
     await insertRows(this.tx, runs, rows);
   }
@@ -99,6 +123,7 @@ export class Ledger {
   /** Any change, also one that only a person or the run's owner may make. */
   amend(run: RunRow, patch: Partial<RunRow>): void {
     const { status } = patch;
+    if (status && isLive(status)) this.requireCurrent(run);
     const change = { ...patch, version: this.experiment.version };
     if (status && isLive(status) !== isLive(run.status)) change.endedAt ??= isLive(status) ? null : this.now;
     if (status === 'running' && !run.startedAt) change.startedAt ??= this.now;
@@ -120,6 +145,19 @@ export class Ledger {
     if (id) this.trialPatches.set({ id }, { ...patch, version: run.streamVersion });
   }
 
+  amendArm(arm: ArmRow, patch: Partial<Pick<ArmRow, (typeof ARM_STATE)[number]>>): void {
+    this.changedArms.add(Object.assign(arm, patch));
+  }
+
+  /** An earlier revision keeps its runs, but does no more work. */
+  requireCurrent({ position }: Pick<RunRow, 'position'>): void {
+    if (position >= this.experiment.firstPosition) return;
+    throw new Refusal(
+      'wrong_state',
+      `This run is of an earlier revision, which runs nothing any more. Use its like in revision ${this.experiment.revision}.`,
+    );
+  }
+
   record(actor: Actor, action: Activity['action'], value?: number): void {
     const others = this.experiment.activity.filter((act) => act.action !== action);
     this.experiment.activity = [{ action, value, by: actor.name, at: this.now.toISOString() }, ...others];
@@ -131,35 +169,51 @@ export class Ledger {
     return rows.map((row) => this.loaded.get(row.id) ?? row);
   }
 
+  private awaitedArms(): ArmRow[] {
+    return this.arms.filter(({ state }) => state === 'offered');
+  }
+
   private tally(run: Counted, times: 1 | -1): void {
     const { experiment } = this;
-    const arm = this.arms.find(({ id }) => id === run.armId);
+    const arm = this.allArms.find(({ id }) => id === run.armId);
+    const add = run.origin === 'child' ? countChild : count;
     if (arm && run.status === 'queued') experiment.waiting += times;
     if (arm && isActive(run.status)) experiment.active += times;
     if (isActive(run.status)) experiment.startedAt ??= this.now;
-    if (run.origin === 'child') return;
-    count(experiment.tally, run, times);
-    if (arm) this.changedArms.add(Object.assign(arm, { tally: count(arm.tally, run, times) }));
+    if (!arm || arm.revision === experiment.revision) add(experiment.tally, run, times);
+    if (arm) this.amendArm(arm, { tally: add(arm.tally, run, times) });
   }
 
-  /** Whether a run has changed or a ticket was used. */
+  /** Whether a run or an arm has changed, or a ticket was used. */
   get hasMoved(): boolean {
-    return this.runPatches.ids().length > 0 || this.experiment.tickets.length !== this.ticketsBefore.length;
+    return (
+      this.runPatches.ids().length + this.changedArms.size > 0 ||
+      this.experiment.tickets.length !== this.ticketsBefore.length
+    );
   }
 
   /** Writes everything. Call the answer once the transaction has committed. */
   async close(): Promise<(app: App) => void> {
     const { tx, experiment } = this;
-    experiment.status = experimentStatus(totalsOf(experiment.tally).counts, experiment.startedAt !== null);
+    if (!experiment.saved)
+      experiment.status = experimentStatus(totalsOf(experiment.tally).counts, experiment.startedAt !== null);
     const completes = experiment.status === 'complete' && experiment.endedAt === null;
     experiment.endedAt = experiment.status === 'complete' ? (experiment.endedAt ?? this.now) : null;
     if (experiment.waiting + experiment.active === 0) experiment.paused = false;
-    experiment.tickets = admit({ ...experiment, held: isHeld(experiment) }, experiment.tickets, newId);
+    const waiting = this.awaitedArms().reduce(
+      (rest, { tally }) => rest - (tally.queued ?? 0),
+      experiment.waiting,
+    );
+    experiment.tickets = admit(
+      { ...experiment, waiting, held: isHeld(experiment) },
+      experiment.tickets,
+      newId,
+    );
 
     await this.runPatches.write(tx);
     await insertRows(tx, trials, this.newTrials);
     await this.trialPatches.write(tx);
-    await updateRows(tx, arms, ['tally'], [...this.changedArms]);
+    await updateRows(tx, arms, ARM_STATE, [...this.changedArms]);
     if (completes) await recordCompletion(tx, experiment, this.arms);
     const { id, projectId, ...state } = experiment;
     const project = tx.$with('project').as(raiseProjectVersion(tx, projectId));
