@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Relay } from '../rig/relay';
+import type { Stack } from '../rig/stack';
+import type { Fault } from './fault';
+import { busyWorker, PAST_LEASE_MS } from './processes';
+
+/** A commit, a write over HTTP, or a job's move in Redis. */
+const WRITES = /commit|^POST |evalsha/i;
+
+const relaysOf = ({ front, roles }: Stack) => [front, ...roles.flatMap(({ relays }) => relays)];
+
+async function withSetting<Name extends keyof Relay>(
+  relays: Relay[],
+  name: Name,
+  value: Relay[Name],
+  ms: number,
+) {
+  const before = relays[0]![name];
+  for (const relay of relays) relay[name] = value;
+  await sleep(ms);
+  for (const relay of relays) relay[name] = before;
+}
+
+export const connectionFaults: Record<string, Fault> = {
+  async 'cut-connections'({ stack, random }) {
+    for (let cuts = random.int(1, 3); cuts > 0; cuts--) {
+      for (const relay of relaysOf(stack)) relay.cut();
+      await sleep(random.int(50, 400));
+    }
+  },
+
+  'delay-connections'({ stack, random }) {
+    const some = random.shuffled(relaysOf(stack)).slice(0, random.int(3, 8));
+    return withSetting(some, 'delayMs', random.int(20, 300), 2_000);
+  },
+
+  /** The write is done, and its sender cannot know. */
+  'lose-answers': ({ stack, random }) =>
+    withSetting(relaysOf(stack), 'losesAnswerTo', WRITES, random.int(400, 1_200)),
+
+  /** Unlike a frozen worker, it knows. All that it sent meanwhile arrives late. */
+  async 'isolate-worker'(scene) {
+    const { relays } = await busyWorker(scene);
+    await withSetting(relays, 'stall', sleep(PAST_LEASE_MS), PAST_LEASE_MS);
+  },
+};

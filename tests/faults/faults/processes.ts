@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { liveProcesses } from '../../../workers/machines/spawner/process-table';
+import { kill } from '../../../workers/machines/spawner/kill';
+import { workspacesOf } from '../checks/leftovers';
+import { until } from '../rig/patience';
+import type { Program } from '../rig/program';
+import { LEASE_MS } from '../rig/stack';
+import type { Fault, Scene } from './fault';
+
+/** Past a lease, and past the other workers' next look for leases that have run out. */
+export const PAST_LEASE_MS = LEASE_MS + 2_500;
+
+async function replace(program: Program, signal?: NodeJS.Signals) {
+  await program.end(signal);
+  await program.start();
+}
+
+/** One that has a trial under way, if any has. */
+export async function busyWorker({ stack, random }: Scene) {
+  const workers = random.shuffled(stack.workers);
+  let busy: (typeof workers)[number] | undefined;
+  await until(() => (busy = workers.find((worker) => workspacesOf(worker).length > 0)), LEASE_MS);
+  return busy ?? workers[0]!;
+}
+
+const childrenOf = ({ pid, isUp }: Program) =>
+  liveProcesses().flatMap((one) => (isUp && one.parent === pid ? one.pid : []));
+
+export const processFaults: Record<string, Fault> = {
+  'kill-web': ({ stack, random }) => replace(random.pick(stack.webs).program),
+  'kill-worker': async (scene) => replace((await busyWorker(scene)).program),
+  'kill-spawner': async (scene) => childrenOf((await busyWorker(scene)).program).forEach(kill),
+  'kill-dev': ({ stack }) => replace(stack.dev),
+  'kill-script': ({ load }) => replace(load.scripts.sdk),
+  'stop-worker': async (scene) => replace((await busyWorker(scene)).program, 'SIGTERM'),
+
+  async 'kill-all'({ stack }) {
+    const { programs, servers } = stack;
+    const spawners = programs.flatMap(childrenOf);
+    const ended = programs.map((program) => program.end());
+    spawners.forEach(kill);
+    await Promise.all([...ended, servers.signal('postgres', 'SIGKILL'), servers.signal('redis', 'SIGKILL')]);
+    await until(() => stack.sql`select`);
+    await Promise.all(programs.map((program) => program.start()));
+  },
+
+  async 'freeze-worker'(scene) {
+    const { program } = await busyWorker(scene);
+    program.signal('SIGSTOP');
+    await sleep(PAST_LEASE_MS);
+    program.signal('SIGCONT');
+  },
+};

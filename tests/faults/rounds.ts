@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { packagePath } from '$lib/server/platform/package-path';
+import { FAULTS, needsSmallDisks } from './faults';
+import { options } from './options';
+import { isSmallDisk } from './rig/disks';
+import { seeded } from './rig/random';
+import { buildStack } from './rig/stack';
+import { copyWithoutLease } from './rig/without-lease';
+import { playRound } from './round';
+
+const FAULTS_A_ROUND = 40;
+const MOST_PRINTED = 30;
+
+const dir = process.env.FAULTS_DIR!;
+const random = seeded(options.seed);
+const bin = options.withoutLease ? copyWithoutLease(join(dir, 'patched')) : packagePath('server/bin.js');
+
+let kinds = options.only ?? Object.keys(FAULTS);
+if (kinds.some((kind) => !FAULTS[kind])) throw new Error(`Choose from ${Object.keys(FAULTS).join(', ')}.`);
+if (!isSmallDisk(join(dir, 'servers'))) {
+  console.log('This system allows no mount namespace, so no disk is filled.');
+  kinds = kinds.filter((kind) => !needsSmallDisks(kind));
+}
+// Dealt like cards, so that each kind comes as often as any other.
+const decks = Array.from({ length: Math.ceil(options.faults / kinds.length) }, () => random.shuffled(kinds));
+const plan = decks.flat().slice(0, options.faults);
+
+const tables = {
+  Faults: new Map<string, number>(),
+  Checked: new Map<string, number>(),
+  'Lost trials': new Map<string, number>(),
+};
+const add = (table: Map<string, number>, name: string, count = 1) =>
+  table.set(name, (table.get(name) ?? 0) + count);
+let violations = 0;
+
+for (let round = 1; plan.length > 0; round++) {
+  console.log(`Round ${round} of seed ${options.seed}`);
+  const faults = plan.splice(0, FAULTS_A_ROUND);
+  const stack = await buildStack(dir, `round-${round}`, bin);
+  const abandon = () => void stack.stop().finally(() => process.exit(1));
+  process.on('SIGINT', abandon).on('SIGTERM', abandon);
+  const found = await playRound(stack, faults, options.runs, random.split()).finally(() => stack.stop());
+  process.off('SIGINT', abandon).off('SIGTERM', abandon);
+  for (const kind of faults) add(tables.Faults, kind);
+  for (const [name, count] of Object.entries(found.figures)) add(tables.Checked, name, count);
+  for (const cause of found.losses) add(tables['Lost trials'], cause.split('\n')[0]!.slice(0, 100));
+  for (const violation of found.violations.slice(0, MOST_PRINTED)) console.log(`✗ ${violation}`);
+  violations += found.violations.length;
+}
+
+for (const [title, table] of Object.entries(tables)) {
+  console.log(`\n${title}`);
+  for (const [name, count] of [...table].sort()) console.log(`${String(count).padStart(9)}  ${name}`);
+}
+console.log(`\nViolations: ${violations}`);
+if (options.withoutLease)
+  console.log(`The checker ${violations ? 'noticed' : 'missed'} that the lease condition was removed.`);
+process.exit(violations > 0 === options.withoutLease ? 0 : 1);
