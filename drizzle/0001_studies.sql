@@ -6,6 +6,7 @@ CREATE TABLE "policies" (
 	"changed_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "projects" ADD COLUMN "evaluations_version" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
 ALTER TABLE "arms" ADD COLUMN "revision" integer DEFAULT 1 NOT NULL;--> statement-breakpoint
 ALTER TABLE "arms" ADD COLUMN "state" text DEFAULT 'accepted' NOT NULL;--> statement-breakpoint
 ALTER TABLE "arms" ADD COLUMN "refusal" jsonb;--> statement-breakpoint

@@ -108,6 +108,8 @@ export const definitionFilter = z.object({
   /** Every one must be among its tags. */
   tag: queryList(tag).optional(),
   key: key.optional(),
+  /** Only these kinds of agent or machine. */
+  kind: queryList(z.string().max(50)).optional(),
   archived: queryBoolean.default(false),
 });
 export type DefinitionFilter = z.output<typeof definitionFilter>;

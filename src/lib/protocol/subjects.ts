@@ -34,7 +34,7 @@ const SETTINGS: Record<SubjectKind, { name: string; takes: string[] }> = {
   },
   cli: { name: 'a coding CLI', takes: ['cli', 'model', 'args', ...AROUND] },
   own: { name: 'an own agent', takes: ['own', ...AROUND] },
-  chain: { name: 'a chain, only of its links', takes: ['chain', 'files', 'env'] },
+  chain: { name: 'a chain, only of its links', takes: ['chain', ...AROUND] },
   service: { name: 'a service’s workflow', takes: ['service'] },
   simulation: { name: 'a simulation', takes: ['command', 'seed', 'inputs', 'predicts', ...AROUND] },
 };

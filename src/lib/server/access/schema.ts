@@ -18,6 +18,7 @@ export const projects = pgTable('projects', {
   version: streamVersion(),
   schedulesVersion: streamVersion(),
   deliveriesVersion: streamVersion(),
+  evaluationsVersion: streamVersion(),
   createdAt: createdAt(),
 });
 

@@ -10,7 +10,7 @@ import { definitionVersions } from './schema';
 /** The version id of each asset that a launch's tasks mount, by key. */
 export type AssetPins = Record<string, string>;
 
-function mountedFiles(
+export function mountedFiles(
   { assets = [] }: Pick<TaskContent, 'assets'>,
   contentOf: (key: string) => AssetContent | undefined,
 ): WorkspaceFile[] {

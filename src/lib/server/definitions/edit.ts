@@ -7,6 +7,7 @@ import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
 import type { App } from '../platform/app';
 import { among, type Db } from '../platform/db';
+import { pinParts } from '../subjects/parts';
 import { contentIssues } from './issues';
 import { matching } from './list';
 import { findDefinitions, readDefinition } from './read';
@@ -30,9 +31,13 @@ async function saveChecked<Kind extends DefinitionKind>(
   tx: Db,
   actor: Actor,
   kind: Kind,
-  entry: Keyed<Kind>,
+  given: Keyed<Kind>,
+  reseal?: boolean,
 ): Promise<Pin> {
-  const issues = (await contentIssues(tx, actor.projectId, kind, [entry])).flat();
+  const [pinned] =
+    kind === 'subject' ? await pinParts(tx, actor.projectId, [given as Keyed<'subject'>], { reseal }) : [];
+  const entry = { ...given, content: (pinned?.content ?? given.content) as Content<Kind> };
+  const issues = [pinned?.issues ?? [], ...(await contentIssues(tx, actor.projectId, kind, [entry]))].flat();
   if (issues.length > 0)
     throw invalid(
       issues.map((issue) => ({ ...issue, path: issue.path === 'key' ? 'key' : `content.${issue.path}` })),
@@ -80,8 +85,9 @@ export async function editDefinition<Kind extends DefinitionKind>(
     id,
     content,
     baseVersion,
+    reseal,
     ...labels
-  }: Labels & { id: string; content?: Content<Kind>; baseVersion?: number },
+  }: Labels & { id: string; content?: Content<Kind>; baseVersion?: number; reseal?: boolean },
 ): Promise<Definition<Kind>> {
   return writing(app, actor, kind, async (tx) => {
     const { noun } = KINDS[kind];
@@ -92,7 +98,7 @@ export async function editDefinition<Kind extends DefinitionKind>(
         `${createdBy} has saved version ${version} of this ${noun} meanwhile.`,
       );
     }
-    if (content) await saveChecked(tx, actor, kind, { key, content });
+    if (content) await saveChecked(tx, actor, kind, { key, content }, reseal);
     await label(tx, id, labels);
     if (labels.archived === !archived)
       await audit(tx, actor, `${noun}.${archived ? 'restore' : 'archive'}`, key);

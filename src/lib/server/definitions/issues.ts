@@ -4,6 +4,7 @@ import type { Issue } from '$lib/domain/refusal';
 import { pathClash } from '$lib/formats/file-trees';
 import type { Criterion } from '$lib/protocol/criteria';
 import type { DefinitionKind, TaskContent } from '$lib/protocol/definitions';
+import type { SubjectContent } from '$lib/protocol/subjects';
 import { knownHashes } from '../files/contents';
 import { ownKeyProblems } from '../own-agents/keys';
 import type { Db } from '../platform/db';
@@ -64,7 +65,7 @@ export async function contentIssues<Kind extends DefinitionKind>(
 ): Promise<Issue[][]> {
   const parts = entries.map(({ key, content }) => ({
     key,
-    content: content as Partial<TaskContent> & { criteria?: Criterion[] },
+    content: content as Partial<TaskContent> & { criteria?: Criterion[] } & Pick<SubjectContent, 'chain'>,
     uploads: [...uploadsIn(content, '')],
   }));
   const hashes = parts.flatMap(({ uploads }) => uploads.map(({ hash }) => hash));
@@ -85,6 +86,9 @@ export async function contentIssues<Kind extends DefinitionKind>(
     report('key', owned?.get(key));
     issues.push(...criteriaIssues(content.criteria ?? [], 'criteria'));
     report('files', pathClash(content.files?.map(({ path }) => path) ?? []));
+    content.chain?.forEach((link, index) => {
+      if ('files' in link) report(`chain.${index}.files`, pathClash(link.files.map(({ path }) => path)));
+    });
     report('verifier.files', pathClash(content.verifier?.files.map(({ path }) => path) ?? []));
     for (const { path, hash } of uploads) {
       if (!known.has(hash)) report(path, 'This file has not been uploaded to this project.');

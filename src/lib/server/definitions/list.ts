@@ -12,6 +12,7 @@ import type {
 import type { List } from '$lib/protocol/operation';
 import type { Actor } from '../access/actor';
 import type { App } from '../platform/app';
+import { among } from '../platform/db';
 import { pageOf, readCursor } from '../platform/pages';
 import { ofKind } from './save';
 import { definitions } from './schema';
@@ -30,13 +31,14 @@ export const summaryColumns = {
 export function matching(
   projectId: string,
   kind: DefinitionKind,
-  { q = '', tag = [], key, archived }: DefinitionFilter,
+  { q = '', tag = [], key, kind: variants, archived }: DefinitionFilter,
 ): SQL | undefined {
   const words = storable(q).toLowerCase().match(/\S+/g) ?? [];
   return and(
     ofKind(projectId, kind),
     eq(definitions.archived, archived),
     key === undefined ? undefined : eq(definitions.key, key),
+    variants && among(definitions.variant, variants),
     tag.length > 0 ? arrayContains(definitions.tags, tag) : undefined,
     ...words.map((word) => sql`strpos(${definitions.searched}, ${word}) > 0`),
   );

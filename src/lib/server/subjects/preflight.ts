@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { splitModel, type Use } from '$lib/domain/catalog';
+import { linksOf } from '$lib/domain/chains';
 import type { Issue } from '$lib/domain/refusal';
 import type { Criterion } from '$lib/protocol/criteria';
 import type { SubjectContent } from '$lib/protocol/subjects';
@@ -7,6 +8,7 @@ import { connections } from '../connections/schema';
 import { connectionProblem } from '../connections/usable';
 import { ownAgentIssues } from '../own-agents/preflight';
 import type { Db } from '../platform/db';
+import { staleIssues } from './seals';
 
 export interface PlacedAgent {
   /** Where the launch names it, such as `agents.0`. */
@@ -52,9 +54,12 @@ export async function subjectIssues(
   agents: readonly PlacedAgent[],
   criteria: readonly PlacedCriterion[],
 ): Promise<Issue[]> {
+  const links = agents.flatMap(({ path, content }) =>
+    linksOf(content).map((link, index) => ({ ...link, path: `${path}.chain.${index}` })),
+  );
   const unconnected = await connectionIssues(db, projectId, [
-    ...agents.map(({ path, content }): Need => ({ path, model: content.model, use: content.cli ?? 'model' })),
+    ...[...agents, ...links].map(({ path, content }): Need => ({ path, model: content.model, use: content.cli ?? 'model' })),
     ...criteria.map(({ path, criterion }): Need => ({ path, model: criterion.model, use: 'judge' })),
   ]);
-  return [...unconnected, ...(await ownAgentIssues(db, projectId, agents))];
+  return [...unconnected, ...(await ownAgentIssues(db, projectId, agents)), ...(await staleIssues(db, projectId, agents))];
 }
