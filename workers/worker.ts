@@ -1,19 +1,14 @@
-import { hostname } from 'node:os';
 import { createNodeRedisClient, Worker } from 'bullmq';
-import { MACHINE_KINDS } from '$lib/protocol/machines';
+import { MACHINE_KINDS, type MachineKind } from '$lib/protocol/machines';
 import { offerAllTickets, trialQueue, type TrialJob } from '$lib/server/experiments/tickets';
 import { sweepOwnAgents } from '$lib/server/own-agents/sweep';
 import type { App } from '$lib/server/platform/app';
 import { every } from '$lib/server/platform/every';
-import { newId } from '$lib/server/platform/ids';
+
 import { createRedis } from '$lib/server/platform/redis';
 import { reapLeases } from '$lib/server/runs/leases';
-import {
-  ANNOUNCE_EVERY_MS,
-  announceWorker,
-  forgetSilentWorkers,
-  retireWorker,
-} from '$lib/server/workers/registry';
+import { forgetSilentWorkers } from '$lib/server/workers/registry';
+import type { WorkerRow } from '$lib/server/workers/schema';
 import { startScheduler } from '$lib/server/schedules/scheduler';
 import { FREE_EVERY_MS, freeUnused } from '$lib/server/storage/free';
 import { markSilentRuns } from '$lib/server/tracking/silence';
@@ -22,35 +17,46 @@ import { startGrading } from './grading';
 import { HeldTrials } from './held-trials';
 import { openMachines } from './machines';
 import { createProcessor } from './processor';
+import { RollCall } from './roll-call';
 import { startTries } from './tries';
 
 /** Also how soon a cancel reaches the trial. */
 const HEARTBEAT_EVERY_MS = 500;
+const ROLL_CALL_EVERY_MS = 1_000;
 const RECOVER_EVERY_MS = 2_000;
 const SILENCE_EVERY_MS = 15_000;
 const TIDY_EVERY_MS = 60_000;
 
-export async function startWorker(app: App): Promise<{ stop(): Promise<void> }> {
+export interface RunningWorker {
+  figures(): Pick<WorkerRow, 'load' | 'machines'> & { leasesLost: number };
+  stop(): Promise<void>;
+}
+
+export async function startWorker(app: App): Promise<RunningWorker> {
   const { config, db, log } = app;
   const machines = await openMachines({ ...config, log });
   const held = new HeldTrials(app);
   const handle = createProcessor(app, machines, held);
   const underWay = new Set<Promise<void>>();
-  let stopping = false;
+  const rollCall = new RollCall(app, machines.problems);
+  let leasesLost = 0;
 
-  async function take({ data }: { data: TrialJob }): Promise<void> {
+  async function take(data: TrialJob, kind: MachineKind): Promise<void> {
     // Its ticket stays listed, so another worker's recovery offers it again.
-    if (stopping) return;
+    if (rollCall.state !== 'serving') return;
+    rollCall.count(data.experimentId, kind, 1);
     const job = handle(data).catch((error: unknown) => log.error(error));
     underWay.add(job);
-    await job.finally(() => underWay.delete(job));
+    await job;
+    underWay.delete(job);
+    rollCall.count(data.experimentId, kind, -1);
   }
 
   const redis = createRedis(config.redisUrl, log);
   const connection = createNodeRedisClient(redis);
   const consumers = MACHINE_KINDS.filter((kind) => machines.problems[kind] === null).flatMap((kind) =>
     [false, true].map((reserve) =>
-      new Worker<TrialJob>(trialQueue(kind, reserve), take, {
+      new Worker<TrialJob>(trialQueue(kind, reserve), ({ data }) => take(data, kind), {
         connection,
         prefix: app.prefix,
         concurrency: config.capacity,
@@ -60,9 +66,7 @@ export async function startWorker(app: App): Promise<{ stop(): Promise<void> }> 
     ),
   );
 
-  const self = { id: newId(), hostname: hostname(), capacity: config.capacity, machines: machines.problems };
-  await forgetSilentWorkers(db);
-  await announceWorker(db, self);
+  await rollCall.answer();
   const scheduler = startScheduler(app);
   const tries = startTries(app, machines);
   const grading = startGrading(app, machines);
@@ -73,25 +77,28 @@ export async function startWorker(app: App): Promise<{ stop(): Promise<void> }> 
     every(SILENCE_EVERY_MS, log, () => markSilentRuns(app)),
     every(HEARTBEAT_EVERY_MS, log, () => held.heartbeat()),
     every(HEARTBEAT_EVERY_MS, log, () => held.stopUnconfirmed()),
-    every(ANNOUNCE_EVERY_MS, log, () => announceWorker(db, self)),
+    every(ROLL_CALL_EVERY_MS, log, () => rollCall.answer()),
+    every(TIDY_EVERY_MS, log, () => forgetSilentWorkers(db)),
     every(RECOVER_EVERY_MS, log, () => reapLeases(app)),
     every(RECOVER_EVERY_MS, log, () => offerAllTickets(app)),
   ];
 
   return {
+    figures: () => ({ load: rollCall.load, machines: machines.problems, leasesLost }),
     async stop() {
-      stopping = true;
+      rollCall.state = 'draining';
       // Jobs are only wake-up calls, so closing need not wait for Redis, which may be away.
       for (const consumer of consumers) consumer.pause(true).catch((error: unknown) => log.debug(error));
       const grace = setTimeout(() => held.handBack(), config.graceSeconds * 1000);
       await Promise.all(underWay);
       clearTimeout(grace);
       for (const stop of chores) stop();
+      rollCall.state = 'stopped';
       await Promise.allSettled([
         ...consumers.map((consumer) => consumer.close(true)),
         Promise.allSettled([tries.stop(), grading.stop()]).finally(() => machines.close()),
         scheduler.stop(),
-        retireWorker(db, self.id),
+        rollCall.answer(),
       ]);
       if (redis.isOpen) redis.destroy();
     },

@@ -4,13 +4,19 @@ import { Refusal } from '$lib/domain/refusal';
 import type { Config } from '$lib/server/platform/config';
 
 /** Refuses an address that cannot be listened on, before anything slow is started. */
-export async function checkPort({ host, port }: Pick<Config, 'host' | 'port'>): Promise<void> {
+export async function checkPort(
+  { host, port }: Pick<Config, 'host' | 'port'>,
+  variable = 'PORT',
+): Promise<void> {
   const server = createServer((socket) => socket.destroy());
   await once(server.listen(port, host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
     if (code === 'EADDRINUSE')
-      throw new Refusal('invalid', `Port ${port} is already in use on ${host}. Set PORT to a free one.`);
+      throw new Refusal(
+        'invalid',
+        `Port ${port} is already in use on ${host}. Set ${variable} to a free one.`,
+      );
     if (code === 'EACCES')
-      throw new Refusal('invalid', `You may not listen on port ${port}. Set PORT to one above 1023.`);
+      throw new Refusal('invalid', `You may not listen on port ${port}. Set ${variable} to one above 1023.`);
     throw new Refusal('invalid', `HOST must be an address of this computer, and ${host} is not (${code}).`);
   });
   await once(server.close(), 'close');

@@ -36,7 +36,7 @@ export function privateDatabaseUrl(dataDir: string, database = 'postgres'): stri
   return `postgres://${USER}@${encodeURIComponent(runDir(dataDir))}:${PORT}/${database}?sslmode=disable`;
 }
 
-function programsFor(cluster: string): string {
+export function programsFor(cluster: string): string {
   const versionFile = join(cluster, 'PG_VERSION');
   const major = existsSync(versionFile) ? Number(readFileSync(versionFile, 'utf8')) : undefined;
   const folder = findPostgres(major);

@@ -8,7 +8,7 @@ import { createRedis } from '$lib/server/platform/redis';
 const CONNECT_LIMIT_MS = 5000;
 
 /** The client on its own would try for ever. */
-async function reachRedis(url: string): Promise<void> {
+export async function reachRedis(url: string): Promise<void> {
   const redis = createRedis(url, createLog('silent'));
   let timer: NodeJS.Timeout | undefined;
   await new Promise((resolve, reject) => {

@@ -228,7 +228,7 @@ test('no column that could name a file is out of sight, but those known to name 
     /^(contents|content_chunks|masked_contents|storage_holds|storage_uses)\./,
     /^(invitations|secret_grants|sign_in_links|tokens)\.hash$/,
     /^(metric_batches|replaced_points|series_chunks)\./,
-    /^(audit_entries\.detail|webhook_deliveries\.experiment|workers\.machines)$/,
+    /^(audit_entries\.detail|webhook_deliveries\.experiment|workers\.(machines|load))$/,
     /^(connections\.sealed_api_key|secrets\.sealed|webhooks\.sealed_(url|key))$/,
     // `texts.plain` says the same.
     /^(texts\.state|text_updates\.update)$/,

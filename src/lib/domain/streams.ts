@@ -6,6 +6,8 @@ export const PROGRESS_KINDS = [
   'schedules',
   'deliveries',
   'evaluation',
+  'evaluations',
+  'workers',
 ] as const;
 
 /** Followed with `join`, settled or not: shared text, comments, and word that something has reopened. */

@@ -9,6 +9,7 @@ import type { Operations } from './operation';
 import type { Run, RunDetail, TrialSummary } from './runs';
 import type { SpanChanges } from './spans';
 import type { TextChanges } from './texts';
+import type { Fleet } from './workers';
 
 /** What each kind of stream says has changed. Rows are whole states, so applying one twice is harmless. */
 export interface Changes {
@@ -16,7 +17,9 @@ export interface Changes {
   experiment: { experiment: Experiment; runs: Run[]; deleted: string[] };
   run: { run: RunDetail; trials: TrialSummary[] } & MetricChanges & SpanChanges;
   evaluation: { evaluation: Evaluation };
+  workers: { fleet: Fleet };
   schedules: object;
+  evaluations: object;
   deliveries: object;
   title: TextChanges;
   overview: TextChanges;

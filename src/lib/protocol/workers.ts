@@ -1,3 +1,64 @@
-import type { Operations } from './operation';
+import { z } from 'zod';
+import { MACHINE_KINDS } from './machines';
+import { byId, id, nothing, timestamp, type Operations } from './operation';
 
-export const workerOperations = {} satisfies Operations;
+const named = z.object({ id, name: z.string() });
+
+export const worker = z.object({
+  id,
+  hostname: z.string(),
+  pid: z.int(),
+  /** A draining worker was told to stop, and takes no more trials. */
+  state: z.enum(['serving', 'draining', 'silent']),
+  /** How many trials it takes at once, of each kind of machine. */
+  capacity: z.int(),
+  machines: z.array(
+    z.object({
+      kind: z.enum(MACHINE_KINDS),
+      /** Why it cannot run this kind, with the remedy. */
+      problem: z.string().nullable(),
+      trials: z.int(),
+    }),
+  ),
+  /** In hand, for all projects. */
+  trials: z.int(),
+  /** The part of those that is this project's. */
+  experiments: z.array(named.extend({ trials: z.int() })),
+  startedAt: timestamp,
+  seenAt: timestamp,
+});
+export type WorkerView = z.output<typeof worker>;
+
+export const wait = z.object({
+  reason: z.enum(['paused', 'spendCap', 'noWorker', 'ownerOffline', 'atOnce', 'workersFull', 'starting']),
+  message: z.string(),
+});
+export type Wait = z.output<typeof wait>;
+
+export const fleet = z.object({
+  /** Of the stream `workers:PROJECT`. */
+  version: z.int(),
+  workers: z.array(worker),
+  /** This project's experiments that have queued runs, oldest first. */
+  waiting: z.array(named.extend({ queued: z.int(), ...wait.shape })),
+});
+export type Fleet = z.output<typeof fleet>;
+
+export const workerOperations = {
+  'GET /workers': {
+    summary: 'List the workers, and the experiments that wait for them',
+    input: nothing,
+    output: fleet,
+  },
+  'GET /experiments/:id/waiting': {
+    summary: "Say why an experiment's queued runs are waiting. Null if none is queued",
+    input: byId,
+    output: z.object({ waiting: wait.extend({ queued: z.int() }).nullable() }),
+  },
+  'GET /runs/:id/waiting': {
+    summary:
+      'Say why a queued run is waiting, and how many of its experiment are ahead. Null if it is not queued',
+    input: byId,
+    output: z.object({ version: z.int(), waiting: wait.extend({ ahead: z.int() }).nullable() }),
+  },
+} satisfies Operations;

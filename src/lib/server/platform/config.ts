@@ -2,6 +2,7 @@ import { isIPv6 } from 'node:net';
 import * as z from 'zod/mini';
 import { Refusal } from '$lib/domain/refusal';
 import { dataDirOf } from '$lib/sdk/data-dir';
+import { LIMITS } from '$lib/domain/limits';
 
 /** What a process needs to know before it opens anything. */
 export interface Config {
@@ -26,6 +27,12 @@ export interface Config {
   graceSeconds: number;
   /** How long a silent worker keeps its trials. */
   leaseSeconds: number;
+  /** How many requests a second a web process takes from one token or sign-in. */
+  requestRate: number;
+  /** What a scraper must send for /metrics. Without it, nothing is measured. */
+  metricsToken?: string;
+  /** Where a worker answers /healthz and /metrics, if anywhere. */
+  workerPort?: number;
 }
 
 /** What the data folder supplies when the environment does not. */
@@ -73,6 +80,11 @@ const variables = z.object({
   CROSSRUN_OIDC_NAME: z._default(z.string(), 'single sign-on'),
   CROSSRUN_GRACE_SECONDS: z._default(seconds(0), 10),
   CROSSRUN_LEASE_SECONDS: z._default(seconds(1), 15),
+  CROSSRUN_REQUEST_RATE: z._default(wholeNumber(1, 10_000_000), LIMITS.requestsPerSecond),
+  CROSSRUN_METRICS_TOKEN: z.optional(
+    matching(/^[\w.~+/-]{16,}=*$/, 'at least 16 letters or digits, such as `openssl rand -hex 32` prints'),
+  ),
+  CROSSRUN_WORKER_PORT: z.optional(wholeNumber(1, 65_535)),
   CROSSRUN_LOG: z._default(z.enum(LOG_LEVELS, `one of ${LOG_LEVELS.join(', ')}`), 'info'),
 });
 
@@ -119,6 +131,9 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     oidc: oidcOf(given),
     graceSeconds: given.CROSSRUN_GRACE_SECONDS,
     leaseSeconds: given.CROSSRUN_LEASE_SECONDS,
+    requestRate: given.CROSSRUN_REQUEST_RATE,
+    metricsToken: given.CROSSRUN_METRICS_TOKEN,
+    workerPort: given.CROSSRUN_WORKER_PORT,
   };
 }
 

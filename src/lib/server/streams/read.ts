@@ -16,6 +16,7 @@ import { runColumns, trialSummaryColumns, trialSummaryOf } from '../runs/views';
 import { spanChanges } from '../spans/changes';
 import { textChanges } from '../texts/read';
 import { streamVersions } from './versions';
+import { findFleet } from '../workers/read';
 
 interface Scope {
   tx: Db;
@@ -92,6 +93,11 @@ const READERS: { [Kind in StreamKind]: Reader<Kind> } = {
     return evaluation && { to: evaluation.version, evaluation };
   },
 
+  async workers({ tx, id }) {
+    const fleet = await findFleet(tx, id);
+    return fleet && { to: fleet.version, fleet };
+  },
+
   async comments(scope) {
     const { tx, projectId, id, since } = scope;
     const thread = await findThread(tx, projectId, id);
@@ -107,6 +113,7 @@ const READERS: { [Kind in StreamKind]: Reader<Kind> } = {
   title: ({ tx, projectId, id, since }) => textChanges(tx, projectId, `title:${id}`, since),
   overview: ({ tx, projectId, id, since }) => textChanges(tx, projectId, `overview:${id}`, since),
   schedules: (scope) => newsOf(scope, `schedules:${scope.id}`),
+  evaluations: (scope) => newsOf(scope, `evaluations:${scope.id}`),
   deliveries: (scope) => newsOf(scope, `deliveries:${scope.id}`),
   'experiment-news': (scope) => newsOf(scope, `experiment:${scope.id}`),
   'run-news': (scope) => newsOf(scope, `run:${scope.id}`),

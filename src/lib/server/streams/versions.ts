@@ -10,6 +10,7 @@ import type { App } from '../platform/app';
 import { among, type Db } from '../platform/db';
 import { runs } from '../runs/schema';
 import { findTexts } from '../texts/stored';
+import { fleetVersions } from '../workers/version';
 
 type Counters = (db: Db, ids: string[], projectId?: string) => Promise<{ id: string; version: number }[]>;
 
@@ -27,8 +28,10 @@ const ofRuns = counter(runs.id, runs.projectId, runs.streamVersion);
 const COUNTERS: Record<StreamKind, Counters> = {
   project: counter(projects.id, projects.id, projects.version),
   schedules: counter(projects.id, projects.id, projects.schedulesVersion),
+  evaluations: counter(projects.id, projects.id, projects.evaluationsVersion),
   deliveries: counter(projects.id, projects.id, projects.deliveriesVersion),
   evaluation: counter(evaluations.id, evaluations.projectId, evaluations.version),
+  workers: fleetVersions,
   experiment: ofExperiments,
   'experiment-news': ofExperiments,
   run: ofRuns,

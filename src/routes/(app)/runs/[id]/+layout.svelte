@@ -5,6 +5,7 @@
   import RunDetails from '$lib/components/runs/RunDetails.svelte';
   import RunHeader from '$lib/components/runs/RunHeader.svelte';
   import Tabs from '$lib/components/ui/Tabs.svelte';
+  import RunWait from '$lib/components/workers/RunWait.svelte';
   import type { LayoutProps } from './$types';
 
   let { data, children }: LayoutProps = $props();
@@ -31,6 +32,7 @@
 
 <div class="page">
   <RunHeader ancestry={data.ancestry} />
+  {#if live.current.status === 'queued'}<RunWait id={run.id} />{/if}
   {#if data.details}<RunDetails loaded={data.details} version={run.detailsVersion} />{/if}
   <Tabs {tabs} />
   {#key run.id}{@render children()}{/key}

@@ -18,7 +18,7 @@
       icon={CircleDashed}
       title={waiting ? 'No trials yet' : 'This run has no trials'}
       description={waiting
-        ? 'This run is waiting for a slot. Raising At once on its experiment starts it sooner.'
+        ? 'Its first trial shows here as soon as it starts.'
         : 'It ended before its first trial started.'}
     >
       <Button href="/labs/experiments/{live.current.experiment.id}">Open the experiment</Button>
