@@ -1,0 +1,41 @@
+import type { Server } from '../server';
+import type { Sample, Samples } from './samples';
+
+const READING = new Set('list show versions document export diff evidence deliveries'.split(' '));
+
+/** The commands that a help text lists, each with the names of the arguments that it requires. */
+function listedIn(help: string): [name: string, needs: string[]][] {
+  const lines = help.slice(help.indexOf('\nCommands:')).matchAll(/^ {2}([a-z-]+)((?: \S+)*)/gm);
+  return Array.from(lines, ([, name, rest]) => [name!, rest!.match(/(?<=<)\w+/g) ?? []]);
+}
+
+/** By name, the words of every command that only reads, as the CLI's own help lists them. */
+export async function readingCommands({ cli }: Server, samples: Samples): Promise<Map<string, string[]>> {
+  const commands = new Map([
+    ['--help', ['--help']],
+    ['audit', ['audit']],
+    ['history task', ['history', 'task', 'task-0']],
+    ['history agent', ['history', 'agent', 'plain-0']],
+  ]);
+  function add(words: string[], needs: string[], collection: string) {
+    const own =
+      needs.length === 0 ? { '': {} } : samples[needs[0] === 'experiment' ? 'experiments' : collection];
+    for (const [label, sample] of Object.entries<Sample>(own ?? { '': {} })) {
+      const values: Sample = { experiment: sample.id!, before: sample.other!, after: sample.id!, ...sample };
+      if (needs.some((need) => values[need] === undefined))
+        throw new Error(`crossrun ${words.join(' ')} needs ${needs.join(', ')}. Add it to samples.ts.`);
+      if (['', 'one', 'small', 'large'].includes(label))
+        commands.set(words.join(' ') + (label && ` (${label})`), [
+          ...words,
+          ...needs.map((need) => `${values[need]}`),
+        ]);
+    }
+  }
+  add(['summary'], ['experiment'], 'experiments');
+  for (const [group, needs] of listedIn(await cli('--help'))) {
+    if (needs.length > 0 || group === 'help') continue;
+    for (const [verb, needs] of listedIn(await cli(group, '--help')))
+      if (READING.has(verb)) add([group, verb], needs, group);
+  }
+  return commands;
+}
