@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'rolldown';
 import { isolatedDeclarationSync } from 'rolldown/experimental';
+import { quickSpreads } from './server/setup/quick-spreads.js';
 
 /**
  * The SDK's types: those of its index, and of each file that they name.
@@ -33,7 +34,7 @@ export default defineConfig({
     sdk: 'src/lib/sdk/index.ts',
     sender: 'src/lib/sdk/tracking/sender.ts',
   },
-  plugins: [sdkTypes],
+  plugins: [sdkTypes, quickSpreads],
   platform: 'node',
   // It extends a file that SvelteKit rewrites as it starts, which would set off reloads without end.
   tsconfig: false,
