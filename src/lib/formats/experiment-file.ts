@@ -26,7 +26,7 @@ export interface ExperimentFile {
   locate(issue: Issue): Issue;
 }
 
-const TASK_FILE_SETTINGS: Record<string, string> = {
+export const TASK_FILE_SETTINGS: Record<string, string> = {
   file: "a file's path, or make tasks a list",
   key: "a column's name",
   prompt: "a column's name",
@@ -95,6 +95,9 @@ export async function readExperimentFile(path: string, placeFile: PlaceFile): Pr
       { path, message: 'Expected an experiment: a YAML or JSON mapping with tasks and agents.' },
     ]);
   }
+
+  // How a JSON file names its schema, for an editor.
+  delete document.$schema;
 
   let imported: PlacedTask[] = [];
   function locate(issue: Issue): Issue {
