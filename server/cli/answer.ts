@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import { InvalidArgumentError, type Command } from 'commander';
 import { formatShare } from '$lib/domain/format';
 import { LIMITS } from '$lib/domain/limits';
@@ -6,10 +5,9 @@ import type { List, Paging } from '$lib/protocol/operation';
 import { createClient, type Client } from '$lib/sdk/client';
 import { findConnection } from '$lib/sdk/connection';
 import { table, type Column } from './table';
+import { print, type JsonOption } from './print';
 
-export interface JsonOption {
-  json?: boolean;
-}
+export type { JsonOption };
 
 export interface ListOptions extends JsonOption {
   limit?: number;
@@ -52,17 +50,11 @@ export function listCommand(group: Command, description: string, usage = 'list')
 
 /** Makes a call and prints its answer, as JSON or for people. */
 export async function answer<T>(
-  { json }: JsonOption,
+  options: JsonOption,
   call: (api: Client) => Promise<T>,
   forPeople: string | ((answer: T) => string),
 ): Promise<void> {
-  const result = await call(connect());
-  const text = json
-    ? JSON.stringify(result, null, 2)
-    : stripVTControlCharacters(typeof forPeople === 'string' ? forPeople : forPeople(result));
-  // A reader such as `head` may leave early.
-  process.stdout.once('error', () => process.exit());
-  process.stdout.write(`${text}\n`);
+  print(options, await call(connect()), forPeople);
 }
 
 /** Reads page after page, to the limit or the end. */

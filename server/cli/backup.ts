@@ -10,6 +10,11 @@ import { secretKeyIn } from '../local/data-folder';
 import { holderOf, lockFolder } from '../local/folder-lock';
 import { endPostgres, privateDatabaseUrl, startPostgres } from '../local/postgres';
 import { stopRequest } from '../local/stop-request';
+import { print, type JsonOption } from './print';
+
+export interface RestoreOptions extends JsonOption {
+  replace?: boolean;
+}
 
 const timeStamp = (): string => new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
 
@@ -30,7 +35,7 @@ async function withPostgres(dataDir: string, work: (url: string) => Promise<void
   }
 }
 
-export async function backup(file = `crossrun-${timeStamp()}.tar.gz`): Promise<void> {
+export async function backup(options: JsonOption, file = `crossrun-${timeStamp()}.tar.gz`): Promise<void> {
   const settings = loadSettings(process.env);
   const { dataDir, databaseUrl } = settings;
   if (existsSync(file)) throw new Refusal('wrong_state', `${file} already exists. Name a new file.`);
@@ -61,10 +66,10 @@ export async function backup(file = `crossrun-${timeStamp()}.tar.gz`): Promise<v
   } finally {
     rmSync(draft, { force: true });
   }
-  console.log(`Saved ${file}. It holds the secret key, so keep it as you would a password.`);
+  print(options, { file }, `Saved ${file}. It holds the secret key, so keep it as you would a password.`);
 }
 
-export async function restore(file: string, { replace = false }: { replace?: boolean }): Promise<void> {
+export async function restore(file: string, { replace = false, json }: RestoreOptions): Promise<void> {
   const settings = loadSettings(process.env);
   const { dataDir, databaseUrl } = settings;
   const saved = await openBackup(file);
@@ -112,6 +117,11 @@ export async function restore(file: string, { replace = false }: { replace?: boo
   } finally {
     await dropScratch();
   }
-  console.log(`Restored the backup of ${createdAt}. Crossrun can be started.`);
-  if (inTheWay.length > 0) console.log(`What it replaced is in ${aside}. Delete that once all is well.`);
+  const replaced = inTheWay.length > 0 ? aside : null;
+  const kept = replaced ? `\nWhat it replaced is in ${replaced}. Delete that once all is well.` : '';
+  print(
+    { json },
+    { createdAt, replaced },
+    `Restored the backup of ${createdAt}. Crossrun can be started.${kept}`,
+  );
 }

@@ -45,5 +45,6 @@ export function addClientCommands(program: Command): void {
     .description('open Crossrun in a browser, signed in')
     .option('--print', 'only print the one-time sign-in link')
     .option('--as <email>', "sign in as that account; takes the instance's key")
+    .option('--json', 'only print the link, as JSON')
     .action(async (options: OpenOptions) => (await import('./open')).openPages(options));
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { AGENTS_FILE, OWN_LIMITS } from '$lib/domain/own-agents';
 import type { DevOptions } from './dev';
+import type { JsonOption } from './print';
 
 function runsAtOnce(text: string): number {
   const count = Number(text);
@@ -12,9 +13,10 @@ function runsAtOnce(text: string): number {
 export function addDevCommands(program: Command): void {
   program
     .command('init')
-    .description('write a starter file that declares your own agents')
+    .description('write a starter file: your own agents (.ts), or an experiment (.yaml)')
     .argument('[file]', 'where to write it', AGENTS_FILE)
-    .action(async (file: string) => (await import('./init')).init(file));
+    .option('--json', "print the file's path as JSON")
+    .action(async (file: string, options: JsonOption) => (await import('./init')).init(file, options));
 
   program
     .command('dev')

@@ -64,13 +64,14 @@ const GROUPS: Record<string, [description: string, load: () => Promise<Fill>]> =
 };
 
 /** A group's subcommands are loaded when it is named, so that no other command pays for them. */
+export async function fillGroup(group: Command): Promise<void> {
+  const isBare = group.commands.length + group.options.length === 0;
+  if (isBare) (await GROUPS[group.name()]?.[1]())?.(group);
+}
+
 export function addGroups(program: Command): void {
-  for (const [name, [description, load]] of Object.entries(GROUPS)) {
-    const group = program.command(name).description(description);
-    program.hook('preSubcommand', async (_, named) => {
-      if (named === group) (await load())(group);
-    });
-  }
+  for (const [name, [description]] of Object.entries(GROUPS)) program.command(name).description(description);
+  program.hook('preSubcommand', (_, named) => fillGroup(named));
   // Commander's own `help` skips that hook, and would show an empty group.
   program
     .command('help [command...]')

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ImportOptions } from './import';
+import type { JsonOption } from './print';
 
 export function addImportCommand(program: Command): void {
   program
@@ -20,5 +21,6 @@ export function addImportCommand(program: Command): void {
   program
     .command('sync')
     .description('send the reports that tracked runs left on this computer')
-    .action(async () => (await import('./sync')).sync());
+    .option('--json', 'print the counts as JSON')
+    .action(async (options: JsonOption) => (await import('./sync')).sync(options));
 }

@@ -4,8 +4,9 @@ import { createClient } from '$lib/sdk/client';
 import { findConnection, LOOPBACK } from '$lib/sdk/connection';
 import { dataDirOf } from '$lib/sdk/data-dir';
 import { hashOf, operatorProof } from '$lib/server/access/keys';
+import { print, type JsonOption } from './print';
 
-export interface OpenOptions {
+export interface OpenOptions extends JsonOption {
   print?: boolean;
   as?: string;
 }
@@ -16,7 +17,7 @@ async function instanceKey(env: NodeJS.ProcessEnv): Promise<string> {
   return env.CROSSRUN_SECRET_KEY || (await saved()).trim();
 }
 
-export async function openPages({ print, as: email }: OpenOptions): Promise<void> {
+export async function openPages({ print: onlyPrint, json, as: email }: OpenOptions): Promise<void> {
   const connection = findConnection();
   const key = await instanceKey(process.env);
   const made = await createClient(connection)('POST /sign-in-links', {
@@ -26,8 +27,8 @@ export async function openPages({ print, as: email }: OpenOptions): Promise<void
   // A server with no public address names its own loopback, which may not be this computer's.
   const { hostname, pathname } = new URL(made.url);
   const url = LOOPBACK.has(hostname) ? connection.url + pathname : made.url;
-  process.stdout.write(`${url}\n`);
-  if (print) return;
+  print({ json }, { url }, url);
+  if (onlyPrint || json) return;
   if (!/^https?:\/\//.test(url))
     throw new Error('The server answered with something other than a web address.');
   const { default: open } = await import('open');

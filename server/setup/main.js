@@ -1,19 +1,11 @@
 // What the npm scripts run. It has to work before any package is installed.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from './build.js';
 import { installPackages } from './packages.js';
 import { ROOT, run } from './run.js';
-import { installPrograms, PROGRAMS } from './system.js';
-
-/** @returns {Promise<void>} */
-function installServers() {
-  const { DATABASE_URL, REDIS_URL } = process.env;
-  return installPrograms([
-    ...(DATABASE_URL ? [] : [PROGRAMS.postgres]),
-    ...(REDIS_URL ? [] : [PROGRAMS.redis]),
-    PROGRAMS.sandbox,
-  ]);
-}
+import { installPrograms, installServers, PROGRAMS } from './system.js';
+import { nodeProblem } from './node-version.js';
 
 /**
  * In this process, so that npm's signals reach it and no second Node stays in memory.
@@ -28,13 +20,13 @@ async function crossrun(args) {
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
 const SCRIPTS = {
   async start(args) {
+    // Its question comes before the long steps.
     await installServers();
     await installPackages();
     await build('node', 'pages');
     await crossrun(['start', ...args]);
   },
   async dev(args) {
-    await installServers();
     await installPackages();
     const { watchServer } = await import('./watch.js');
     await watchServer(() => process.emit('SIGUSR2', 'SIGUSR2'));
@@ -46,6 +38,12 @@ const SCRIPTS = {
     await build('node', 'pages');
     await run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...args]);
   },
+  // For `npm pack` and installs from git. npx runs it too, before every command in a checkout.
+  async prepare() {
+    if (process.env.npm_command === 'exec' && existsSync(join(ROOT, 'build/node/cli.js'))) return;
+    await installPackages();
+    await build('node', 'pages');
+  },
   async build([target]) {
     await installPackages();
     await (target === 'node' || target === 'pages' ? build(target) : build('node', 'pages'));
@@ -53,10 +51,8 @@ const SCRIPTS = {
 };
 
 try {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
-    throw new Error(`Crossrun needs Node 20.19 or later, and this is ${process.versions.node}.`);
-  }
+  const tooOld = nodeProblem();
+  if (tooOld) throw new Error(tooOld);
   const [name = '', ...args] = process.argv.slice(2);
   const script = SCRIPTS[name];
   if (!script) throw new Error(`Name one of: ${Object.keys(SCRIPTS).join(', ')}.`);

@@ -58,19 +58,39 @@ function aptCommand(programs) {
     : services.map((service) => `service ${service} stop && update-rc.d ${service} disable`);
   const packages = programs.map(({ apt }) => apt).join(' ');
   const install = `DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ${packages}`;
-  const steps = `apt-get update; ${[install, ...switchOff].join(' && ')}`;
-  return process.getuid?.() === 0 ? steps : `sudo sh -c '${steps}'`;
+  return `apt-get update; ${[install, ...switchOff].join(' && ')}`;
 }
 
 /**
  * @param {Program[]} programs
- * @returns {string | undefined}
+ * @returns {{ command: string, takesRoot?: boolean } | undefined} `takesRoot` if this user cannot run it.
  */
-function installCommand(programs) {
-  if (findProgram('apt-get')) return aptCommand(programs);
-  if (findProgram('brew')) return `brew install ${programs.map(({ brew, apt }) => brew ?? apt).join(' ')}`;
-  return undefined;
+function installer(programs) {
+  if (findProgram('apt-get')) {
+    const command = aptCommand(programs);
+    if (process.getuid?.() === 0) return { command };
+    return findProgram('sudo') ? { command: `sudo sh -c '${command}'` } : { command, takesRoot: true };
+  }
+  const packages = programs.map(({ brew, apt }) => brew ?? apt).join(' ');
+  return findProgram('brew') ? { command: `brew install ${packages}` } : undefined;
 }
+
+/**
+ * @param {Program[]} programs
+ * @returns {string} How to get them, ending in the command where there is one.
+ */
+export function installAdvice(programs) {
+  const found = installer(programs);
+  if (!found) return 'Install with your package manager.';
+  return `${found.takesRoot ? 'Ask an administrator to run this as root' : 'To install'}:\n\n  ${found.command}`;
+}
+
+/**
+ * Named as the core's refusals are, which set-up cannot import.
+ * @param {string} message
+ * @returns {Error}
+ */
+const refusal = (message) => Object.assign(new Error(message), { name: 'Refusal', issues: [] });
 
 /** @returns {Promise<boolean>} */
 async function mayInstall() {
@@ -95,16 +115,30 @@ const namesOf = (programs) => new Intl.ListFormat('en').format(programs.map(({ n
 export async function installPrograms(needed) {
   const missing = needed.filter(({ find }) => !find());
   if (missing.length === 0) return;
-  const command = installCommand(missing);
-  if (!command)
-    throw new Error(`Crossrun needs ${namesOf(missing)}. Install with your package manager, then try again.`);
-  console.error(`Crossrun needs ${namesOf(missing)}. To install:\n\n  ${command}\n`);
-  if (!(await mayInstall())) throw new Error('Run that command, then try again.');
-  await run('/bin/sh', ['-c', command]);
+  const found = installer(missing);
+  console.error(`Crossrun needs ${namesOf(missing)}. ${installAdvice(missing)}\n`);
+  if (!found || found.takesRoot || !(await mayInstall())) throw refusal('Once that is done, try again.');
+  await run('/bin/sh', ['-c', found.command]).catch(() => {
+    throw refusal('That command failed. Mend what it reports, or ask an administrator to run it.');
+  });
   const still = missing.filter(({ find }) => !find());
   if (still.length > 0) {
-    throw new Error(
+    throw refusal(
       `The package manager did not provide ${namesOf(still)}. Put it on the PATH, then try again.`,
     );
   }
+}
+
+/**
+ * What `crossrun start` needs, less what its settings replace.
+ * @returns {Promise<void>}
+ */
+export function installServers() {
+  const { DATABASE_URL, REDIS_URL, CROSSRUN_ALLOW_HOST, CROSSRUN_ALLOW_CONTAINERS } = process.env;
+  const hasOtherMachines = [CROSSRUN_ALLOW_HOST, CROSSRUN_ALLOW_CONTAINERS].includes('true');
+  return installPrograms([
+    ...(DATABASE_URL ? [] : [PROGRAMS.postgres]),
+    ...(REDIS_URL ? [] : [PROGRAMS.redis]),
+    ...(hasOtherMachines ? [] : [PROGRAMS.sandbox]),
+  ]);
 }
