@@ -13,6 +13,7 @@ import Plus from '@lucide/svelte/icons/plus';
 import ScrollText from '@lucide/svelte/icons/scroll-text';
 import Server from '@lucide/svelte/icons/server';
 import Settings from '@lucide/svelte/icons/settings';
+import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import Target from '@lucide/svelte/icons/target';
 import Upload from '@lucide/svelte/icons/upload';
 import User from '@lucide/svelte/icons/user';
@@ -46,6 +47,7 @@ export const PERSONAL: Destination[] = [
 export const SETTINGS: Destination[] = [
   ...PERSONAL,
   { label: 'Members', href: '/settings/members', icon: Users },
+  { label: 'Policy', href: '/settings/policy', icon: ShieldCheck },
   { label: 'Connections', href: '/settings/connections', icon: Plug, role: 'admin' },
   { label: 'Secrets', href: '/settings/secrets', icon: Lock, role: 'admin' },
   { label: 'Webhooks', href: '/settings/webhooks', icon: Webhook, role: 'admin' },

@@ -1,10 +1,12 @@
-import { getTableColumns, sql, type SQL } from 'drizzle-orm';
+import { sql, type SQL } from 'drizzle-orm';
 import { toSnakeCase } from 'drizzle-orm/casing';
 import type { PgColumn, PgDatabase, PgTable } from 'drizzle-orm/pg-core';
 import type { PostgresJsQueryResultHKT } from 'drizzle-orm/postgres-js';
 import postgres from 'postgres';
-import { storableJson } from '$lib/domain/text';
+
+import { DB_CONNECTIONS } from '$lib/domain/limits';
 import { drizzleOn, type Pool } from './driver';
+import { columnSet, recordSet } from './row-sets';
 
 /** The pool, or a transaction on it. */
 export type Db = PgDatabase<PostgresJsQueryResultHKT>;
@@ -28,7 +30,7 @@ function connect(url: string, max: number, settings: Record<string, string>): po
 
 export function openDb(url: string): Pool {
   // A plan kept from when a table was small would scan it whole after a large launch.
-  return drizzleOn(connect(url, 10, { plan_cache_mode: 'force_custom_plan' }));
+  return drizzleOn(connect(url, DB_CONNECTIONS.pool, { plan_cache_mode: 'force_custom_plan' }));
 }
 
 /** For the hottest statements, which reach every row by its key: they are planned once, always by index. */
@@ -59,16 +61,9 @@ function* slices<T>(rows: readonly T[]): Generator<T[]> {
   }
 }
 
-/** Rows as one JSON parameter: far quicker to build than a parameter a value, and without its limit. */
-function recordSet(table: PgTable, keys: string[], rows: readonly object[]): SQL {
-  const columns: Record<string, PgColumn | undefined> = getTableColumns(table);
-  const shape = sql.raw(keys.map((key) => `"${key}" ${columns[key]?.getSQLType()}`).join(', '));
-  return sql`jsonb_to_recordset(${storableJson(rows)}::jsonb) as given(${shape})`;
-}
-
 const columnOf = (key: string): string => `"${toSnakeCase(key)}"`;
 
-/** From here on, planning each row's foreign-key checks costs more than the round trip that spares it. */
+/** From here on, it pays to send rows by column, and to spend a round trip on planning their foreign-key checks once. */
 const MANY_ROWS = 16;
 const PLAN_ONCE = sql`where (select set_config('plan_cache_mode', 'force_generic_plan', true) || set_config('enable_seqscan', 'off', true)) <> ''`;
 const PLAN_AS_BEFORE = sql`select set_config('plan_cache_mode', null, true), set_config('enable_seqscan', null, true)`;
@@ -84,9 +79,8 @@ export async function insertRows<T extends PgTable>(
   const columns = sql.raw(keys.map(columnOf).join(', '));
   for (const slice of slices(rows)) {
     const many = slice.length >= MANY_ROWS;
-    await db.execute(
-      sql`insert into ${table} (${columns}) select * from ${recordSet(table, keys, slice)} ${many ? PLAN_ONCE : undefined} ${onConflict}`,
-    );
+    const given = many ? sql`${columnSet(table, keys, slice)} ${PLAN_ONCE}` : recordSet(table, keys, slice);
+    await db.execute(sql`insert into ${table} (${columns}) select * from ${given} ${onConflict}`);
     if (many) await db.execute(PLAN_AS_BEFORE);
   }
 }
