@@ -28,6 +28,7 @@ import { armHandlers } from './arms';
 import { workflowHandlers } from './workflows';
 import { workerHandlers } from './workers';
 import { searchHandlers } from './search';
+import { referenceHandlers } from './reference';
 
 export const handlers: Handlers<typeof operations> = {
   ...accessHandlers,
@@ -57,5 +58,6 @@ export const handlers: Handlers<typeof operations> = {
   ...workflowHandlers,
   ...workerHandlers,
   ...searchHandlers,
+  ...referenceHandlers,
   'GET /streams/:stream': getStreamVersion,
 };

@@ -28,6 +28,7 @@ import { armOperations } from './arms';
 import { workflowOperations } from './workflows';
 import { workerOperations } from './workers';
 import { searchOperations } from './search';
+import { referenceOperations } from './reference';
 
 /** Every call under /api/v1. Clients import only its types, so no schema reaches a browser. */
 export const operations = {
@@ -41,6 +42,7 @@ export const operations = {
   ...spanOperations,
   ...streamOperations,
   ...textOperations,
+  ...referenceOperations,
   ...searchOperations,
   ...workerOperations,
   ...workflowOperations,

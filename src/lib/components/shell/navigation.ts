@@ -1,7 +1,9 @@
 import type { LucideIcon } from '@lucide/svelte';
+import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
 import CalendarClock from '@lucide/svelte/icons/calendar-clock';
 import ClipboardCheck from '@lucide/svelte/icons/clipboard-check';
+import Dices from '@lucide/svelte/icons/dices';
 import FileText from '@lucide/svelte/icons/file-text';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import KeyRound from '@lucide/svelte/icons/key-round';
@@ -19,6 +21,7 @@ import Upload from '@lucide/svelte/icons/upload';
 import User from '@lucide/svelte/icons/user';
 import Users from '@lucide/svelte/icons/users';
 import Webhook from '@lucide/svelte/icons/webhook';
+import Workflow from '@lucide/svelte/icons/workflow';
 import { roleCovers, type Role } from '$lib/domain/roles';
 
 export interface Destination {
@@ -77,6 +80,8 @@ const GROUPS: Group[] = [
     entries: [
       { label: 'Cases', href: '/labs/cases', icon: FileText },
       { label: 'Agents', href: '/labs/agents', icon: Bot },
+      { label: 'Workflows', href: '/labs/workflows', icon: Workflow },
+      { label: 'Simulations', href: '/labs/simulations', icon: Dices },
       { label: 'Rubrics', href: '/labs/rubrics', icon: ClipboardCheck },
       { label: 'Assets', href: '/labs/assets', icon: Package },
       { label: 'Machines', href: '/labs/machines', icon: Server },
@@ -84,7 +89,10 @@ const GROUPS: Group[] = [
   },
   {
     label: 'Project',
-    entries: [{ label: 'Settings', href: '/settings/members', icon: Settings, covers: ['/settings'] }],
+    entries: [
+      { label: 'Settings', href: '/settings/members', icon: Settings, covers: ['/settings'] },
+      { label: 'API reference', href: '/reference', icon: BookOpen },
+    ],
   },
 ];
 
