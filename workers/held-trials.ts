@@ -1,8 +1,10 @@
 import type { App } from '$lib/server/platform/app';
+import { drizzleOn } from '$lib/server/platform/driver';
 import { renewLeases } from '$lib/server/runs/leases';
+import { hasRoom } from './machines/disk-room';
 
 /** Why a trial was stopped from outside. */
-export type Stop = 'revoked' | 'silent' | 'shutdown';
+export type Stop = 'revoked' | 'silent' | 'full' | 'shutdown';
 
 interface Held {
   controller: AbortController;
@@ -14,7 +16,22 @@ export class HeldTrials {
   private readonly trials = new Map<string, Held>();
   private stopping = false;
 
-  constructor(private readonly app: App) {}
+  private hadRoom = true;
+  private readonly app: App;
+
+  constructor(app: App) {
+    // Writes that wait for a lock can take up the usual pool, and a heartbeat must not queue behind them.
+    this.app = { ...app, db: drizzleOn(app.byKey) };
+  }
+
+  canTakeMore(): boolean {
+    const { config, log } = this.app;
+    const had = this.hadRoom;
+    this.hadRoom = hasRoom(config.dataDir, 'toStart');
+    if (had && !this.hadRoom)
+      log.warn(`The disk of ${config.dataDir} is full. No trial starts here until it has room.`);
+    return this.hadRoom;
+  }
 
   async hold<T>(trialId: string, run: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const controller = new AbortController();
@@ -47,6 +64,12 @@ export class HeldTrials {
     for (const { controller, confirmedAt } of this.trials.values()) {
       if (confirmedAt < oldest) controller.abort('silent' satisfies Stop);
     }
+  }
+
+  /** A write that failed would pass for the agent's fault. Every trial goes, since keeping the passes would skew the result. */
+  stopIfDiskIsFull(): void {
+    if (this.trials.size === 0 || hasRoom(this.app.config.dataDir, 'toGoOn')) return;
+    for (const { controller } of this.trials.values()) controller.abort('full' satisfies Stop);
   }
 
   handBack(): void {

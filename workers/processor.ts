@@ -6,13 +6,15 @@ import { applyTransitions, type Transition } from '$lib/server/runs/transitions'
 import { trialSecrets } from '$lib/server/secrets/for-trials';
 import type { HeldTrials, Stop } from './held-trials';
 import type { Machines } from './machines';
-import { persist, Reporter } from './reporter';
+import { persist } from './persist';
+import { Reporter } from './reporter';
 import { executeTrial } from './trial';
 import type { TrialPorts } from './trial-context';
 
 const STOPPED: Record<Stop, TrialEnding | undefined> = {
   revoked: undefined,
   silent: { kind: 'lost', error: 'Its worker could not reach the database.' },
+  full: { kind: 'lost', error: 'Its worker’s disk was full.' },
   shutdown: { kind: 'handedBack', error: 'Its worker was stopped.' },
 };
 
@@ -48,9 +50,13 @@ export function createProcessor(
 
   async function carryOut(work: TrialWork, signal: AbortSignal): Promise<void> {
     const { projectId, experimentId, runId, trialId } = work;
-    const { masker, env, withheld } = await persist(app, () => secretsOf(work));
-    const reporter = new Reporter(app, { projectId, experimentId, runId, trialId }, masker, (report) =>
-      send(experimentId, report),
+    const { masker, env, withheld } = await persist(app, () => secretsOf(work), signal);
+    const reporter = new Reporter(
+      app,
+      { projectId, experimentId, runId, trialId },
+      masker,
+      signal,
+      (report) => send(experimentId, report),
     );
     if (withheld.length > 0) return reporter.end(withheldEnding(withheld));
     const ports: TrialPorts = {
@@ -60,18 +66,23 @@ export function createProcessor(
       report: (events) => reporter.events(events),
       judging: () => reporter.judging(),
     };
-    const ending = await executeTrial(withSecrets(work, env), ports, signal).catch(
-      (error: unknown): TrialEnding | undefined => {
+    const ending = await executeTrial(withSecrets(work, env), ports, signal)
+      .finally(() => {
+        held.stopIfDiskIsFull();
+        signal.throwIfAborted();
+      })
+      .catch((error: unknown): TrialEnding | undefined => {
         if (signal.aborted) return STOPPED[signal.reason as Stop];
         reporter.logError(error);
         return { kind: 'lost', error: 'Its worker met an unexpected error. The worker log has the details.' };
-      },
-    );
+      });
     await reporter.compact();
     if (ending) await reporter.end(ending);
   }
 
   return async ({ experimentId, ticket }) => {
+    // The ticket stays listed, and is offered again.
+    if (!held.canTakeMore()) return;
     const work = await send(experimentId, { kind: 'claim', ticket });
     if (work) await held.hold(work.trialId, (signal) => carryOut(work, signal));
   };

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { addUsage, NO_USAGE } from '$lib/domain/usage';
 import type { AgentEvent } from '$lib/protocol/events';
@@ -6,26 +5,23 @@ import type { Lease, TrialEnding } from '$lib/protocol/trial-work';
 import { compactMetrics } from '$lib/server/metrics/compact';
 import { recordMetricEvents } from '$lib/server/metrics/record';
 import type { App } from '$lib/server/platform/app';
+import { newId } from '$lib/server/platform/ids';
 import type { Report } from '$lib/server/runs/transitions';
 import { writeToRun } from '$lib/server/runs/write';
 import type { Masker } from '$lib/server/secrets/masker';
 import { recordSpanEvents } from '$lib/server/spans/record';
-import { isOutage } from '$lib/server/platform/db';
+import { persist } from './persist';
 
-const RETRY_EVERY_MS = 500;
+export { persist };
+
 const TAGS = new Set(['type', 'kind', 'status']);
 
-/** Waits out a database outage for as long as a lease can last. */
-export async function persist<T>(app: App, query: () => Promise<T>): Promise<T> {
-  const deadline = performance.now() + app.config.leaseSeconds * 1000;
-  for (;;) {
-    try {
-      return await query();
-    } catch (error) {
-      if (!isOutage(error) || performance.now() > deadline) throw error;
-      await sleep(RETRY_EVERY_MS);
-    }
-  }
+/** Storing an event twice counts once only if it has the same id, or the same time, both times. */
+function repeatable(event: AgentEvent, time: number): AgentEvent {
+  if (event.type === 'metrics') return { ...event, time: event.time ?? time };
+  if (event.type !== 'span' || event.id !== undefined) return event;
+  // No later event can name it, so it has ended.
+  return { ...event, id: newId(), status: event.status ?? 'ok' };
 }
 
 /** Stores what one trial reports, with its secrets masked. */
@@ -38,12 +34,14 @@ export class Reporter {
     private readonly app: App,
     private readonly lease: Lease,
     private readonly masker: Masker,
+    private readonly signal: AbortSignal,
     private readonly send: (report: Report) => Promise<unknown>,
   ) {}
 
   async events(reported: AgentEvent[]): Promise<void> {
     const { lease } = this;
-    const events = reported.map((event) => this.masked(event));
+    const now = Date.now();
+    const events = reported.map((event) => repeatable(this.masked(event), now));
     const spent = events.filter((event) => event.type === 'usage');
     const spans = events.filter((event) => event.type === 'span');
     const steps = events.filter((event) => event.type === 'metrics' || event.type === 'step');
@@ -51,10 +49,10 @@ export class Reporter {
     try {
       if (spent.length > 0) {
         const usage = (this.usage = spent.reduce(addUsage, this.usage));
-        await persist(this.app, () => this.send({ kind: 'usage', lease, usage }));
+        await this.persist(() => this.send({ kind: 'usage', lease, usage }));
       }
       if (spans.length + steps.length === 0) return;
-      const done = await persist(this.app, () =>
+      const done = await this.persist(() =>
         writeToRun(this.app, lease, async (tx, version) => [
           ...(steps.length > 0 ? await recordMetricEvents(tx, { ...lease, version }, steps) : []),
           ...(spans.length > 0 ? await recordSpanEvents(tx, { ...lease, version }, spans) : []),
@@ -84,11 +82,15 @@ export class Reporter {
   async end(ending: TrialEnding): Promise<void> {
     const whole =
       'warnings' in ending ? { ...ending, warnings: [...ending.warnings, ...this.warnings] } : ending;
-    await persist(this.app, () => this.send({ kind: 'end', lease: this.lease, ending: this.masked(whole) }));
+    await this.persist(() => this.send({ kind: 'end', lease: this.lease, ending: this.masked(whole) }));
   }
 
   logError(error: unknown): void {
     this.app.log.error(this.masker.text(inspect(error, { maxStringLength: null })));
+  }
+
+  private persist<T>(query: () => Promise<T>): Promise<T> {
+    return persist(this.app, query, this.signal);
   }
 
   /** Field by field, so that no secret can change what kind of thing it is. */

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -54,27 +54,38 @@ function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-export function recordProcess(recordPath: string, pid: number): void {
-  writeFileSync(recordPath, `${pid}\n${birthOf(pid) ?? ''}\n`);
+/** A process, told from any later one with the same id. */
+export interface Known {
+  pid: number;
+  birth: string | undefined;
 }
 
-/**
- * Ends the process that a record names, if that very process still lives, and gives its id.
- * Each signal gets its time before the next is sent.
- */
-export async function endRecorded(
-  recordPath: string,
-  signals: readonly (readonly [NodeJS.Signals, number])[],
-): Promise<number | undefined> {
+/** A full disk keeps no record, and must not keep the process from running. */
+export function recordProcess(recordPath: string, pid: number): Known {
+  const birth = birthOf(pid);
+  try {
+    writeFileSync(recordPath, `${pid}\n${birth ?? ''}\n`);
+  } catch (error) {
+    console.error(`${recordPath} cannot be written (${(error as NodeJS.ErrnoException).code}).`);
+  }
+  return { pid, birth };
+}
+
+export function recordedProcess(recordPath: string): Known | undefined {
   if (!existsSync(recordPath)) return undefined;
   const [id, birth] = readFileSync(recordPath, 'utf8').split('\n');
-  const pid = Number(id);
+  return birth === undefined ? undefined : { pid: Number(id), birth };
+}
+
+/** Ends that very process, if it still lives. Each signal gets its time before the next is sent. */
+export async function endProcess(
+  { pid, birth }: Known,
+  signals: readonly (readonly [NodeJS.Signals, number])[],
+): Promise<void> {
   const isGone = (): boolean => !birth || birthOf(pid) !== birth;
   for (const [name, limitMs] of [...signals, ['SIGKILL', 5000] as const]) {
     if (isGone()) break;
     signal(pid, name);
     await waitUntil(isGone, limitMs);
   }
-  rmSync(recordPath, { force: true });
-  return pid;
 }

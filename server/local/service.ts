@@ -1,8 +1,9 @@
 import type { ChildProcess } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runDir } from './data-folder';
-import { endRecorded, recordProcess } from './processes';
+import { endProcess, recordedProcess, recordProcess, type Known } from './processes';
 
 /** How to run one of the long-lived processes. */
 export interface Service {
@@ -33,21 +34,26 @@ export async function endService(
   dataDir: string,
   service: Omit<Service, 'launch'>,
   ending = service.ending,
+  known = recordedProcess(recordOf(dataDir, service)),
 ): Promise<void> {
-  const pid = await endRecorded(recordOf(dataDir, service), ending);
-  if (pid) service.clearAfter?.(pid);
+  if (!known) return;
+  await endProcess(known, ending);
+  rmSync(recordOf(dataDir, service), { force: true });
+  service.clearAfter?.(known.pid);
 }
 
 /** Runs a service, and runs it again whenever it ends, more slowly while it keeps failing. */
 export function keep(dataDir: string, service: Service): Kept {
   let state: 'running' | 'restarting' | 'stopped' = 'running';
   let current: ChildProcess;
+  let known: Known | undefined;
+  const end = (): Promise<void> => endService(dataDir, service, service.ending, known);
   const isStopped = (): boolean => state === 'stopped';
 
   function launch(): { ready: Promise<void>; ended: Promise<string> } {
     const { child, ready } = service.launch();
     current = child;
-    if (child.pid) recordProcess(recordOf(dataDir, service), child.pid);
+    if (child.pid) known = recordProcess(recordOf(dataDir, service), child.pid);
     const ended = new Promise<string>((resolve) => {
       child.on('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
       child.on('error', (error) => resolve(error.message));
@@ -55,21 +61,27 @@ export function keep(dataDir: string, service: Service): Kept {
     return { ready, ended };
   }
 
+  /** Settles when the new process has ended too. */
+  async function relaunch(pauseMs: number): Promise<string> {
+    await end();
+    await sleep(pauseMs);
+    if (isStopped()) return 'stopped';
+    const { ready, ended } = launch();
+    ready.catch((error: Error) => isStopped() || console.error(error.message));
+    return ended;
+  }
+
   async function relaunchAfter(firstEnd: Promise<string>): Promise<void> {
-    for (let ended = firstEnd, failures = 0; ;) {
-      const began = performance.now();
+    for (let ended = firstEnd, failures = 0, pauseMs = 0; ;) {
+      const began = performance.now() + pauseMs;
       const cause = await ended;
       if (isStopped()) return;
       if (state === 'running')
         console.error(`The ${service.name} process ended (${cause}). Starting it again.`);
       failures = state === 'restarting' || performance.now() - began > LONGEST_PAUSE_MS ? 0 : failures + 1;
       state = 'running';
-      await endService(dataDir, service);
-      await sleep(Math.min(50 * 2 ** failures, LONGEST_PAUSE_MS));
-      if (isStopped()) return;
-      const next = launch();
-      next.ready.catch((error: Error) => isStopped() || console.error(error.message));
-      ended = next.ended;
+      pauseMs = Math.min(50 * 2 ** failures, LONGEST_PAUSE_MS);
+      ended = relaunch(pauseMs).catch((error: Error) => error.message);
     }
   }
 
@@ -84,7 +96,7 @@ export function keep(dataDir: string, service: Service): Kept {
     },
     async stop() {
       state = 'stopped';
-      await endService(dataDir, service);
+      await end();
     },
   };
 }

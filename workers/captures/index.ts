@@ -11,6 +11,7 @@ import { projectTrees } from '$lib/server/captures/trees';
 import type { App } from '$lib/server/platform/app';
 import { writeToRun } from '$lib/server/runs/write';
 import type { Claimant } from '$lib/server/storage/holds';
+import { persist } from '../persist';
 
 export interface CaptureOptions {
   mask?: Mask;
@@ -74,7 +75,7 @@ export class TrialCaptures {
 
   /** After set-up, before the subject starts. */
   async before(): Promise<void> {
-    this.trees.before = (await this.#capturer.capture()).tree;
+    this.trees.before = (await this.#capture()).tree;
   }
 
   /** Takes the capture that a batch of the subject's events asks for. Never throws. */
@@ -94,7 +95,7 @@ export class TrialCaptures {
   /** Once the subject has ended, however it did, and before any check runs. Answers with warnings. */
   async after(): Promise<string[]> {
     await this.#turn;
-    const captured = await this.#capturer.capture();
+    const captured = await this.#capture();
     const { tree } = captured;
     this.trees.after = tree;
     if (this.#recorded || tree !== EMPTY_TREE || this.trees.before !== EMPTY_TREE) {
@@ -110,9 +111,7 @@ export class TrialCaptures {
     const waitFile = join(this.dir, WAIT_FILE);
     try {
       const waits = lstatSync(waitFile, { throwIfNoEntry: false })?.isFile() ?? false;
-      const { tree } = await this.#capturer
-        .capture()
-        .finally(() => waits && rmSync(waitFile, { force: true }));
+      const { tree } = await this.#capture().finally(() => waits && rmSync(waitFile, { force: true }));
       await this.#record({ kind: 'step', step, tree, late: !waits });
     } catch (error) {
       if (this.options.signal?.aborted) return;
@@ -121,10 +120,19 @@ export class TrialCaptures {
     }
   }
 
+  #capture(): Promise<Captured> {
+    return persist(this.app, () => this.#capturer.capture(), this.options.signal);
+  }
+
   /** The first capture shares its write with the next. */
   async #record(capture: NewCapture): Promise<void> {
     const first: NewCapture[] = this.#recorded ? [] : [{ kind: 'before', tree: this.trees.before }];
-    await writeToRun(this.app, this.lease, (tx) => recordCaptures(tx, this.lease, [...first, capture]));
+    const { app, lease, options } = this;
+    await persist(
+      app,
+      () => writeToRun(app, lease, (tx) => recordCaptures(tx, lease, [...first, capture])),
+      options.signal,
+    );
     this.#recorded = true;
   }
 }
