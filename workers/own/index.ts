@@ -1,4 +1,5 @@
 import { addressOf } from '$lib/domain/own-agents';
+import { hintDispatch } from '$lib/server/dispatches/hints';
 import { wordOfCopies } from '$lib/server/own-agents/word';
 import type { Trial } from '../trial-context';
 import { runOutside } from './outside';
@@ -11,5 +12,6 @@ export function runOwnAgent(trial: Trial): Promise<void> {
     name: 'crossrun dev',
     address,
     word: (dispatch) => wordOfCopies(trial.ports.app.db, { projectId, key, address }, dispatch),
+stop: () => hintDispatch(trial.ports.app, `owners:${projectId}`),
   });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { shortened } from '$lib/domain/shorten';
 import { clip, plural } from '$lib/domain/text';
 import { OMISSIONS, TREE_LIMITS } from '$lib/domain/trees';
-import type { OwnerEnding } from '$lib/protocol/dispatches';
+import type { HeardEnding } from '$lib/protocol/dispatches';
 import { readTree } from '$lib/server/captures/trees';
 import {
   attendDispatch,
@@ -11,12 +11,14 @@ import {
   readDispatch,
   withdrawDispatch,
   type Attended,
+  type Addressee,
   type DispatchState,
+  type Word,
 } from '$lib/server/dispatches/attend';
-import { hintDispatch } from '$lib/server/dispatches/hints';
-import type { Word } from '$lib/server/own-agents/word';
+
 import { isJudged, keepProcess, requireResult, warnOfLongAnswer } from '../agents/ending';
 import { restoreWorkspace } from '../captures';
+import type { Stop } from '../held-trials';
 import { removeTree } from '../machines/folders';
 import { HandedBack, TrialError } from '../machines/machine';
 import { persist } from '../reporter';
@@ -28,11 +30,12 @@ const MOST_MESSAGE_CHARACTERS = 4_000;
 const CUT_MARK_CHARACTERS = 100;
 
 /** Whoever executes a subject away from the workers. */
-export interface OutsideOwner {
+export interface OutsideOwner extends Addressee {
   /** What messages call it. */
   name: string;
-  address: string;
   word(dispatch: DispatchState): Promise<Word>;
+  /** Tells it that the trial has lost its lease, as by a cancel. */
+  stop(dispatchId: string): void;
 }
 
 /** A result over part of a workspace could be wrong. */
@@ -47,12 +50,12 @@ async function requireWhole({ work, ports }: Trial, id: string, what: string): P
 }
 
 /** Waits for as long as it takes: the owner keeps the time limit, and silence ends nothing. */
-async function awaitEnding(trial: Trial, owner: OutsideOwner, dispatch: Attended): Promise<OwnerEnding> {
+async function awaitEnding(trial: Trial, owner: OutsideOwner, dispatch: Attended): Promise<HeardEnding> {
   const { work, ports, signal } = trial;
   const { app } = ports;
   const relay = new Relay(trial, dispatch);
   const handedBack = (): Error => new HandedBack(`${owner.name} stopped before the agent had ended.`);
-  return watchFor(app, [`dispatch:${dispatch.id}`, `presence:${work.projectId}`], signal, async () => {
+  return watchFor(app, [`dispatch:${dispatch.id}`, `presence:${work.projectId}`], signal, async (againIn) => {
     // Read before the events, all of which are there once it has an ending.
     const state = await persist(app, () => readDispatch(app, dispatch.id));
     if (!state) throw handedBack();
@@ -62,7 +65,8 @@ async function awaitEnding(trial: Trial, owner: OutsideOwner, dispatch: Attended
     if (Number(word.silentSince) !== Number(state.silentSince)) {
       await persist(app, () => markSilence(app, work, word.silentSince));
     }
-    if (word.refusal) throw new TrialError(word.refusal);
+    if (word.againInMs !== undefined) againIn(word.againInMs);
+if (word.refusal) throw new TrialError(word.refusal);
     if (!state.abandoned) return state.ending;
     await persist(app, () => withdrawDispatch(app, dispatch.id));
     throw handedBack();
@@ -83,7 +87,7 @@ export async function runOutside(trial: Trial, owner: OutsideOwner): Promise<voi
   const tree = trial.captures.trees.before;
   await requireWhole(trial, tree, `The workspace cannot be sent to ${owner.name}`);
   const dispatch = await persist(app, () =>
-    attendDispatch(app, work, owner.address, {
+    attendDispatch(app, work, owner, {
       task: { key: task.key, prompt: task.prompt },
       attempt,
       tree,
@@ -92,12 +96,15 @@ export async function runOutside(trial: Trial, owner: OutsideOwner): Promise<voi
     }),
   );
   if (!dispatch) throw new Error('The trial has lost its lease.');
+  // Another attempt would run a subject again that has settled, or was cancelled.
+  output.isFinal = dispatch.resolves;
   const ending = await awaitEnding(trial, owner, dispatch).finally(() => {
-    if (signal.aborted) hintDispatch(app, `owners:${work.projectId}`);
+    if (signal.reason === ('revoked' satisfies Stop)) owner.stop(dispatch.id);
   });
   // Masked before it is cut, so that no half of a secret is left.
   const told = (text: string): string => clip(ports.masker.text(text), MOST_MESSAGE_CHARACTERS);
   if (ending.kind === 'errored') throw new TrialError(told(ending.error));
+if (ending.kind === 'cancelled') throw new TrialError(`The run was stopped by ${owner.name}.`);
 
   // The owner should have kept the limit already, and marked its cut.
   const most = machine.outputKb * 1024 + CUT_MARK_CHARACTERS;
@@ -107,8 +114,11 @@ export async function runOutside(trial: Trial, owner: OutsideOwner): Promise<voi
   output.warnings.push(...ending.warnings.map(told));
   const finished = { ...ending, stderr: { ...ending.stderr, text: limited(ending.stderr.text) } };
   keepProcess(trial, finished);
-  if (ending.tree !== tree) await takeBack(trial, ending.tree);
+  if (ending.tree && ending.tree !== tree) await takeBack(trial, ending.tree);
+  for (const { path, base64, executable } of ending.files ?? []) {
+    await trial.workspace.place(path, Buffer.from(base64, 'base64'), executable ?? false);
+  }
   if (ending.crash) throw new TrialError(`The agent crashed. ${told(ending.crash)}`);
   requireResult(trial, finished);
-  if (isJudged(work)) await requireWhole(trial, ending.tree, 'The returned workspace cannot be judged');
+  if (ending.tree && isJudged(work)) await requireWhole(trial, ending.tree, 'The returned workspace cannot be judged');
 }

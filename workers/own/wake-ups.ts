@@ -35,7 +35,7 @@ export async function watchFor<T>(
   app: App,
   hints: DispatchHint[],
   signal: AbortSignal,
-  look: () => Promise<T | undefined>,
+  look: (againIn: (ms: number) => void) => Promise<T | undefined>,
 ): Promise<T> {
   const line = lines.get(app) ?? openLine(app);
   clearTimeout(line.closing);
@@ -45,16 +45,22 @@ export async function watchFor<T>(
   for (const name of names) line.hints.on(name, hear);
   signal.addEventListener('abort', hear);
   const timer = setInterval(hear, LOOK_EVERY_MS);
+  let sooner: NodeJS.Timeout | undefined;
+  const againIn = (ms: number): void => {
+    clearTimeout(sooner);
+    sooner = setTimeout(hear, ms);
+  };
   try {
     for (;;) {
       signal.throwIfAborted();
       const woken = new Promise<void>((resolve) => (wake = resolve));
-      const found = await look();
+      const found = await look(againIn);
       if (found !== undefined) return found;
       await woken;
     }
   } finally {
     clearInterval(timer);
+clearTimeout(sooner);
     signal.removeEventListener('abort', hear);
     for (const name of names) line.hints.off(name, hear);
     if (line.hints.listenerCount('ready') === 0) {

@@ -23,13 +23,21 @@ export interface Bench {
   spawner: Spawner;
 }
 
+export interface Stops {
+  /** Stops the agent. How it ended is still reported. */
+  cancelled: AbortSignal;
+  /** Stops the reporting too. */
+  leaving: AbortSignal;
+}
+
 /** Sends batches in order, each until the server has it. The events file holds what waits meanwhile. */
 function eventSender(
   site: Site,
   api: Client,
   capture: () => Promise<string>,
+  signal: AbortSignal,
 ): (events: AgentEvent[]) => Promise<void> {
-  const { work, workspace, signal } = site;
+  const { work, workspace } = site;
   const waitFile = join(workspace, WAIT_FILE);
   let count = 0;
 
@@ -55,19 +63,19 @@ function eventSender(
   };
 }
 
-async function execute(site: Site, api: Client, spawner: Spawner): Promise<OwnerEnding> {
-  const { work, version, workspace, events, signal } = site;
+async function execute(site: Site, api: Client, spawner: Spawner, signal: AbortSignal): Promise<OwnerEnding> {
+  const { work, version, workspace, events } = site;
   const trees = remoteTrees(api);
-  await insist(signal, async () => {
+  await insist(site.signal, async () => {
     await remove(workspace);
     await mkdir(workspace, { recursive: true });
-    await restoreTree(trees, work.tree, workspace, { signal });
+    await restoreTree(trees, work.tree, workspace, { signal: site.signal });
   });
   const capturer = new Capturer(workspace, trees, { whole: true, without: [WAIT_FILE], signal });
   const capture = async (): Promise<string> => (await insist(signal, () => capturer.capture())).tree;
 
   await writeFile(events, '');
-  const tail = new EventTail(events, eventSender(site, api, capture));
+  const tail = new EventTail(events, eventSender(site, api, capture, signal));
   const warnings: string[] = [];
   const { command } = version.agent;
   const ran = await (command ? runCommand(site, command, spawner) : runFunction(site)).finally(async () => {
@@ -77,12 +85,12 @@ async function execute(site: Site, api: Client, spawner: Spawner): Promise<Owner
   return { kind: 'finished', ...ran, warnings, tree: await capture() };
 }
 
-/** Fetches the workspace, runs the agent in it and reports how that ended. Rejects once aborted. */
+/** Fetches the workspace, runs the agent in it and reports how that ended. Rejects when the copy is leaving. */
 export async function carryOut(
   { connection, dir, spawner }: Bench,
   work: Work,
   version: Version | undefined,
-  signal: AbortSignal,
+  { cancelled, leaving: signal }: Stops,
 ): Promise<OwnerEnding> {
   const api = createClient({ ...connection, signal });
   const report = async (ending: OwnerEnding): Promise<OwnerEnding> => {
@@ -96,13 +104,14 @@ export async function carryOut(
     const site = {
       work,
       version,
-      signal,
+      signal: cancelled,
       workspace: join(folder, 'workspace'),
       events,
       spans: new SpanSink(events),
     };
-    return await report(await execute(site, api, spawner));
+    return await report(await execute(site, api, spawner, signal));
   } catch (error) {
+if (cancelled.aborted) return await report({ kind: 'cancelled' });
     return await report({
       kind: 'errored',
       error: `crossrun dev could not carry out the run: ${(error as Error).message}`,

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { formatDuration } from '$lib/domain/format';
 import type { OwnerEnding } from '$lib/protocol/dispatches';
 import type { Work } from '$lib/protocol/own-agents';
@@ -18,7 +19,8 @@ export function say(text: string): void {
 
 function outcomeOf(ending: OwnerEnding): string {
   if (ending.kind === 'errored') return ending.error;
-  if (ending.crash) return `crashed\n${ending.crash}`;
+  if (ending.kind === 'cancelled') return 'stopped';
+if (ending.crash) return `crashed\n${ending.crash}`;
   if (ending.stopped) return 'out of time';
   const how = ending.exitCode === 0 ? 'answered' : `exited with code ${ending.exitCode}`;
   return `${how} after ${formatDuration(ending.durationMs)}`;
@@ -27,12 +29,16 @@ function outcomeOf(ending: OwnerEnding): string {
 /** The runs that this copy holds. One is let go only when the server says so, so it is never started twice. */
 export class HeldRuns {
   readonly #held = new Set<string>();
+readonly #leaving = new AbortController();
   readonly #running = new Map<string, Held>();
 
   constructor(
     private readonly bench: Bench,
     private readonly onEnd: () => void,
-  ) {}
+  ) {
+// Each run under way listens.
+setMaxListeners(0, this.#leaving.signal);
+}
 
   get ids(): string[] {
     return [...this.#held];
@@ -48,7 +54,7 @@ export class HeldRuns {
     const name = `${version?.agent.key ?? 'an unknown agent'} on ${work.task.key}`;
     const stop = new AbortController();
     say(`${name}: started`);
-    const ended = carryOut(this.bench, work, version, stop.signal)
+    const ended = carryOut(this.bench, work, version, { cancelled: stop.signal, leaving: this.#leaving.signal })
       .then(outcomeOf, (error: Error) => (stop.signal.aborted ? 'stopped' : `not reported. ${error.message}`))
       .then((outcome) => {
         say(`${name}: ${outcome}`);
@@ -66,7 +72,8 @@ export class HeldRuns {
 
   async stopAll(): Promise<void> {
     const running = [...this.#running.values()];
-    for (const { stop } of running) stop.abort(new Error('crossrun dev is stopping.'));
+    const reason = new Error('crossrun dev is stopping.');
+for (const stop of [this.#leaving, ...running.map((held) => held.stop)]) stop.abort(reason);
     await Promise.all(running.map(({ ended }) => ended));
   }
 }

@@ -5,7 +5,7 @@ import {
   listConnections,
   removeConnection,
 } from '$lib/server/connections/manage';
-import { testConnection } from '$lib/server/connections/probe';
+import { listServedWorkflows, testConnection } from '$lib/server/connections/probe';
 import { overrideVerdict } from '$lib/server/verdicts/override';
 import type { Handlers } from '../handler';
 
@@ -14,6 +14,7 @@ export const connectionHandlers: Handlers<typeof connectionOperations> = {
   'POST /connections': addConnection,
   'PATCH /connections/:id': changeConnection,
   'POST /connections/:id/test': testConnection,
-  'DELETE /connections/:id': removeConnection,
+  'GET /connections/:id/workflows': listServedWorkflows,
+'DELETE /connections/:id': removeConnection,
   'POST /trials/:id/overrides': overrideVerdict,
 };

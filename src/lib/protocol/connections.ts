@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { PROVIDERS, USES } from '../domain/catalog';
+import { USES } from '../domain/catalog';
+import { CONNECTION_KINDS } from '../domain/connections';
 import { connectionKey, modelName } from './models';
 import { byId, id, listOf, nothing, timestamp, type Operations } from './operation';
+import { servedWorkflow } from './services';
 import { verdictOperations } from './verdicts';
 
 const perMillion = z.number().min(0).max(1e6);
@@ -44,12 +46,12 @@ export type ConnectionTest = z.output<typeof connectionTest>;
 export const connection = z.object({
   id,
   key: z.string(),
-  provider: z.enum(PROVIDERS),
+  provider: z.enum(CONNECTION_KINDS),
   baseUrl: z.string(),
   hasApiKey: z.boolean(),
   enabled,
   prices: z.array(price),
-  /** What the provider listed at the last test that it passed. */
+  /** The models or workflows that it listed at the last test that it passed. */
   models: z.array(z.string()),
   lastTest: connectionTest.nullable(),
   updatedAt: timestamp,
@@ -57,12 +59,13 @@ export const connection = z.object({
 export type Connection = z.output<typeof connection>;
 
 export const newConnection = z.strictObject({
-  provider: z.enum(PROVIDERS),
+  provider: z.enum(CONNECTION_KINDS),
   /** The provider's name, by default. */
   key: connectionKey.optional(),
   baseUrl: baseUrl.optional(),
   apiKey: apiKey.optional(),
-  enabled: enabled.default(['model', 'judge']),
+  /** For a provider of models: model agents and judges, by default. */
+  enabled: enabled.optional(),
   prices: prices.default([]),
 });
 export type NewConnection = z.output<typeof newConnection>;
@@ -78,18 +81,23 @@ export const connectionChange = z.strictObject({
 export type ConnectionChange = z.output<typeof connectionChange>;
 
 export const connectionOperations = {
-  'GET /connections': { summary: 'List model connections', input: nothing, output: listOf(connection) },
+  'GET /connections': { summary: 'List connections', input: nothing, output: listOf(connection) },
   'POST /connections': {
-    summary: 'Connect a model provider',
+    summary: 'Connect a model provider or a workflow service',
     input: newConnection,
     output: connection,
     status: 201,
   },
   'PATCH /connections/:id': { summary: 'Change a connection', input: connectionChange, output: connection },
   'POST /connections/:id/test': {
-    summary: 'Test a connection by asking the provider for its models',
+    summary: 'Test a connection by asking for its models or workflows',
     input: byId,
     output: connection,
+  },
+  'GET /connections/:id/workflows': {
+    summary: 'Ask a workflow service which workflows and versions it serves',
+    input: byId,
+    output: listOf(servedWorkflow.extend({ name: z.string(), version: z.string(), description: z.string() })),
   },
   'DELETE /connections/:id': { summary: 'Remove a connection', input: byId, output: nothing },
   ...verdictOperations,

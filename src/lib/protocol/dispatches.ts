@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { agentEvent, type AgentEvent } from './events';
 import { id, type Operations } from './operation';
+import type { CarriedFile } from './services';
 
 /** All that an outside owner learns of a trial: no expected answer, fields, checks or commands. */
 export interface Assignment {
@@ -30,8 +31,16 @@ export const ownerEnding = z.discriminatedUnion('kind', [
     warnings: z.array(z.string()).max(100),
   }),
   z.object({ kind: z.literal('errored'), error: z.string() }),
+  z.object({ kind: z.literal('cancelled') }),
 ]);
 export type OwnerEnding = z.output<typeof ownerEnding>;
+
+type Finished = Extract<OwnerEnding, { kind: 'finished' }>;
+
+/** Any outside owner's ending. A service gives the files that it wrote in place of a tree. */
+export type HeardEnding =
+  | Exclude<OwnerEnding, Finished>
+  | (Omit<Finished, 'tree'> & { tree?: string; files?: CarriedFile[] });
 
 export const eventBatch = z.object({
   events: z.array(agentEvent),
@@ -62,7 +71,7 @@ export const dispatchOperations = {
     output: receipt,
   },
   'POST /dispatches/:id/ending': {
-    summary: 'Report how the subject of a run that you hold has ended. The workers then judge it',
+    summary: 'Report how the subject of a run that you took has ended. The first ending is judged, and another is a conflict',
     input: z.object({ id, ending: ownerEnding }),
     output: receipt,
   },

@@ -32,6 +32,8 @@ export interface TrialOutput {
   /** The subject's own time, without setup or judging. */
   durationMs: number | null;
   warnings: string[];
+  /** No attempt follows this one, whatever its outcome. */
+  isFinal?: boolean;
 }
 
 export type TrialEnding =

@@ -1,4 +1,5 @@
 import type { Provider } from '$lib/domain/catalog';
+import { SERVICE } from '$lib/domain/connections';
 import type { Price } from '$lib/protocol/connections';
 import type { App } from '../platform/app';
 import { unseal } from '../secrets/cipher';
@@ -15,6 +16,7 @@ export interface Endpoint {
 
 export function endpointOf(app: App, row: ConnectionRow): Endpoint {
   const { key, provider, baseUrl, prices, sealedApiKey } = row;
+if (provider === SERVICE) throw new Error(`The connection ${key} has no models`);
   return { key, provider, baseUrl, prices, apiKey: sealedApiKey && unseal(app, sealedApiKey) };
 }
 

@@ -1,5 +1,6 @@
 import { and, eq, type SQL } from 'drizzle-orm';
-import { DEFAULT_BASE_URLS, PROVIDER_NAMES, USE_NAMES, usesOf } from '$lib/domain/catalog';
+import { DEFAULT_BASE_URLS, USE_NAMES, usesOf, type Use } from '$lib/domain/catalog';
+import { CONNECTION_NAMES, SERVICE, type ConnectionKind } from '$lib/domain/connections';
 import { found, invalid, type Issue } from '$lib/domain/refusal';
 import type { Connection, ConnectionChange, NewConnection } from '$lib/protocol/connections';
 import type { List } from '$lib/protocol/operation';
@@ -9,6 +10,7 @@ import type { App } from '../platform/app';
 import { newId } from '../platform/ids';
 import { wholeList } from '../platform/pages';
 import { seal } from '../secrets/cipher';
+import { urlProblem } from '../webhooks/address';
 import { connections, type ConnectionRow } from './schema';
 
 const MOST_CONNECTIONS = 100;
@@ -22,15 +24,18 @@ export function connectionOf(row: ConnectionRow): Connection {
 export const ofActor = ({ projectId }: Actor, id: string): SQL | undefined =>
   and(eq(connections.projectId, projectId), eq(connections.id, id));
 
-function check(row: Pick<ConnectionRow, 'provider' | 'baseUrl' | 'sealedApiKey' | 'enabled'>): void {
-  const name = PROVIDER_NAMES[row.provider];
-  const issues: Issue[] = row.enabled
-    .filter((use) => !usesOf(row.provider).includes(use))
-    .map((use) => ({ path: 'enabled', message: `${USE_NAMES[use]} cannot work with ${name}.` }));
-  if (!row.baseUrl) {
-    issues.push({ path: 'baseUrl', message: 'Give its address, such as http://localhost:11434/v1.' });
-  }
-  if (row.sealedApiKey === null && row.baseUrl === DEFAULT_BASE_URLS[row.provider]) {
+const defaultUrlOf = (kind: ConnectionKind): string => (kind !== SERVICE && DEFAULT_BASE_URLS[kind]) || '';
+
+function check({ provider, baseUrl, sealedApiKey, enabled }: Pick<ConnectionRow, 'provider' | 'baseUrl' | 'sealedApiKey' | 'enabled'>): void {
+  const name = CONNECTION_NAMES[provider];
+  const isService = provider === SERVICE;
+  const issues: Issue[] = enabled
+    .filter((use) => isService || !usesOf(provider).includes(use))
+    .map((use) => ({ path: 'enabled', message: `${USE_NAMES[use]} cannot work with ${isService ? 'a workflow service' : name}.` }));
+  const example = isService ? 'http://localhost:4800' : 'http://localhost:11434/v1';
+  const problem = baseUrl ? urlProblem(baseUrl) : `Give its address, such as ${example}.`;
+  if (problem) issues.push({ path: 'baseUrl', message: problem });
+  else if (sealedApiKey === null && baseUrl === defaultUrlOf(provider)) {
     issues.push({ path: 'apiKey', message: `${name} needs an API key.` });
   }
   if (issues.length > 0) throw invalid(issues);
@@ -48,9 +53,9 @@ export async function listConnections(app: App, { projectId }: Actor): Promise<L
 
 export async function addConnection(app: App, actor: Actor, input: NewConnection): Promise<Connection> {
   requireRole(actor, 'admin');
-  const { provider, key = provider, baseUrl = DEFAULT_BASE_URLS[provider] ?? '', apiKey, prices } = input;
+  const { provider, key = provider, baseUrl = defaultUrlOf(provider), apiKey, prices } = input;
   const { projectId } = actor;
-  const enabled = [...new Set(input.enabled)];
+  const enabled = [...new Set<Use>(input.enabled ?? (provider === SERVICE ? [] : ['model', 'judge']))];
   const sealedApiKey = apiKey ? seal(app, apiKey) : null;
   const values = { id: newId(), projectId, key, provider, baseUrl, sealedApiKey, enabled, prices };
   check(values);

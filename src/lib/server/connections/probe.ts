@@ -1,14 +1,19 @@
 import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
-import { found } from '$lib/domain/refusal';
+import { SERVICE } from '$lib/domain/connections';
+import { found, Refusal } from '$lib/domain/refusal';
 import { clip, plural } from '$lib/domain/text';
 import type { Connection } from '$lib/protocol/connections';
+import type { List } from '$lib/protocol/operation';
+import type { ServedWorkflow } from '$lib/protocol/services';
 import { requireRole, type Actor } from '../access/actor';
 import type { App } from '../platform/app';
+import { wholeList } from '../platform/pages';
 import { Masker } from '../secrets/masker';
+import { findService, servedWorkflows, serviceOf } from '../services/client';
 import { endpointOf, keyHeaders, type Endpoint } from './endpoint';
 import { connectionOf, ofActor } from './manage';
-import { connections } from './schema';
+import { connections, type ConnectionRow } from './schema';
 
 const PATIENCE_SECONDS = 15;
 const MOST_BYTES = 16 * 2 ** 20;
@@ -59,14 +64,32 @@ async function askForModels(endpoint: Endpoint): Promise<string[] | string> {
   return `${url} answered ${response.status}. ${response.status === 404 ? advice : said}`;
 }
 
+async function listModels(app: App, row: ConnectionRow): Promise<string[] | string> {
+  const endpoint = endpointOf(app, row);
+  return new Masker().add(endpoint.apiKey ?? '').value(await askForModels(endpoint));
+}
+
+async function listServed(app: App, row: ConnectionRow): Promise<string[] | string> {
+  const answer = await servedWorkflows(serviceOf(app, row));
+  return 'trouble' in answer ? answer.trouble : [...new Set(answer.value.map(({ name }) => name))];
+}
+
+/** Every member may ask, to choose a workflow. */
+export async function listServedWorkflows(app: App, actor: Actor, { id }: { id: string }): Promise<List<ServedWorkflow>> {
+  const [stored] = await app.db.select({ key: connections.key }).from(connections).where(ofActor(actor, id));
+  const answer = await servedWorkflows(await findService(app, app.db, actor.projectId, found(stored, 'connection').key));
+  if ('trouble' in answer) throw new Refusal('wrong_state', answer.trouble);
+  return wholeList(answer.value);
+}
+
 export async function testConnection(app: App, actor: Actor, { id }: { id: string }): Promise<Connection> {
   requireRole(actor, 'admin');
   const [stored] = await app.db.select().from(connections).where(ofActor(actor, id));
   const row = found(stored, 'connection');
-  const endpoint = endpointOf(app, row);
-  const answer = new Masker().add(endpoint.apiKey ?? '').value(await askForModels(endpoint));
+  const isService = row.provider === SERVICE;
+  const answer = await (isService ? listServed : listModels)(app, row);
   const ok = typeof answer !== 'string';
-  const message = ok ? `It lists ${plural(answer.length, 'model')}.` : clip(answer.trim(), 500);
+  const message = ok ? `It lists ${plural(answer.length, isService ? 'workflow' : 'model')}.` : clip(answer.trim(), 500);
   const result = {
     lastTest: { ok, message, at: new Date().toISOString() },
     models: ok ? answer.slice(0, MOST_MODELS).map((name) => clip(name, 200)) : row.models,

@@ -1,5 +1,6 @@
 import { pgTable, text, unique } from 'drizzle-orm/pg-core';
-import type { Provider, Use } from '../../domain/catalog';
+import type { Use } from '../../domain/catalog';
+import type { ConnectionKind } from '../../domain/connections';
 import type { ConnectionTest, Price } from '../../protocol/connections';
 import { inProject } from '../access/schema';
 import { createdAt, identifier, json } from '../platform/columns';
@@ -10,7 +11,7 @@ export const connections = pgTable(
     id: identifier().primaryKey(),
     projectId: inProject(),
     key: text().notNull(),
-    provider: text().$type<Provider>().notNull(),
+    provider: text().$type<ConnectionKind>().notNull(),
     baseUrl: text().notNull(),
     sealedApiKey: text(),
     enabled: json<Use[]>().notNull(),

@@ -1,4 +1,5 @@
 import { PROVIDER_NAMES, USE_NAMES, usesOf, type Use } from '$lib/domain/catalog';
+import { SERVICE } from '$lib/domain/connections';
 import type { ConnectionRow } from './schema';
 
 const WHERE = 'under Settings, Connections';
@@ -10,7 +11,8 @@ export function connectionProblem(
   use: Use,
 ): string | null {
   if (!row) return `This project has no connection "${key}". An admin can add it ${WHERE}.`;
-  if (!usesOf(row.provider).includes(use)) {
+  if (row.provider === SERVICE) return `The connection "${key}" is a workflow service, which has no models.`;
+if (!usesOf(row.provider).includes(use)) {
     return `${USE_NAMES[use]} cannot work with "${key}", whose provider is ${PROVIDER_NAMES[row.provider]}.`;
   }
   if (row.enabled.includes(use)) return null;

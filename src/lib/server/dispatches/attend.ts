@@ -1,7 +1,8 @@
 import { and, eq, gt, not, sql } from 'drizzle-orm';
 import { LIVE_STATUSES } from '$lib/domain/status';
 import { addUsage, NO_USAGE, type Usage } from '$lib/domain/usage';
-import { eventBatch, type Assignment, type EventBatch, type OwnerEnding } from '$lib/protocol/dispatches';
+import { eventBatch, type Assignment, type EventBatch, type HeardEnding } from '$lib/protocol/dispatches';
+import type { ServiceReference } from '$lib/protocol/services';
 import type { Lease } from '$lib/protocol/trial-work';
 import type { App } from '../platform/app';
 import { among } from '../platform/db';
@@ -12,54 +13,76 @@ import { holdsLease } from '../runs/transitions';
 import { writeToRun } from '../runs/write';
 import { unseal } from '../secrets/cipher';
 import { hintDispatch } from './hints';
-import { dispatchBatches, dispatches } from './schema';
+import { dispatchBatches, dispatches, handovers } from './schema';
 
 const BATCHES_AT_ONCE = 20;
 
-/** Its trial is under way, or has lost its worker and will be followed by another. */
+/** Its trial is under way or yet to start, or has lost its worker and will be followed by another. */
 export const isWanted = sql<boolean>`exists (
-  select from ${trials} as trial join ${runs} as run on run.id = trial.run_id
-  where trial.id = ${dispatches}.trial_id and trial.status in ('running', 'judging', 'lost')
-    and ${among(sql`run.status`, LIVE_STATUSES)})`;
+  select from ${runs} as run left join ${trials} as trial on trial.id = ${dispatches}.trial_id
+  where run.id = ${dispatches}.run_id and ${among(sql`run.status`, LIVE_STATUSES)}
+    and (trial.id is null or trial.status in ('running', 'judging', 'lost')))`;
+
+/** What is known of a dispatch's owner. */
+export interface Word {
+  /** Null while the owner is in touch. */
+  silentSince: Date | null;
+  /** Why the owner will never take it. */
+  refusal?: string;
+  /** When an owner that does not speak by itself is to be asked again. */
+  againInMs?: number;
+}
+
+/** Who may claim a dispatch, or the service that it is sent to. */
+export interface Addressee {
+  address: string;
+  service?: ServiceReference;
+}
 
 export interface Attended {
   id: string;
   /** What of its usage earlier trials have already counted. */
   counted: Usage;
+  resolves: boolean;
 }
 
 /** Picks up the run's dispatch where an earlier trial left it, or else offers a new one. Undefined without the lease. */
 export async function attendDispatch(
   app: App,
   lease: Lease,
-  address: string,
+  { address, service }: Addressee,
   assignment: Assignment,
 ): Promise<Attended | undefined> {
-  const { projectId, runId, trialId } = lease;
+  const { projectId, experimentId, runId, trialId } = lease;
   const ofRun = eq(dispatches.runId, runId);
   const done = await writeToRun(app, lease, async (tx): Promise<Attended> => {
     const [left] = await tx
       .update(dispatches)
-      .set({ trialId, earlierTrialIds: sql`${dispatches.earlierTrialIds} || ${dispatches.trialId}` })
+      .set({ trialId, earlierTrialIds: sql`array_remove(${dispatches.earlierTrialIds} || ${dispatches.trialId}, null)` })
       .where(and(ofRun, isWanted))
       .returning();
     if (left) {
       const earlier = await tx.select().from(trials).where(among(trials.id, left.earlierTrialIds));
-      return { id: left.id, counted: earlier.reduce<Usage>(addUsage, NO_USAGE) };
+      await tx.update(handovers).set({ trialId }).where(eq(handovers.id, left.id));
+return { id: left.id, counted: earlier.reduce<Usage>(addUsage, NO_USAGE), resolves: left.resolves };
     }
     const id = newId();
     await tx.delete(dispatches).where(ofRun);
     await tx.insert(dispatches).values({ id, projectId, runId, trialId, address, assignment });
-    return { id, counted: NO_USAGE };
+    const armId = sql`(select ${runs.armId} from ${runs} where ${runs.id} = ${runId})`;
+    const askAt = service && sql`now()`;
+    await tx.insert(handovers).values({ id, projectId, experimentId, armId, runId, trialId, service, askAt });
+    return { id, counted: NO_USAGE, resolves: false };
   });
   hintDispatch(app, `owners:${projectId}`);
   return done?.written;
 }
 
 export interface DispatchState {
+ id: string;
   holderId: string | null;
   abandoned: boolean;
-  ending: OwnerEnding | undefined;
+  ending: HeardEnding | undefined;
   createdAt: Date;
   /** As the run shows it. */
   silentSince: Date | null;
@@ -68,12 +91,12 @@ export interface DispatchState {
 export async function readDispatch(app: App, id: string): Promise<DispatchState | undefined> {
   const { holderId, abandoned, ending, createdAt } = dispatches;
   const [row] = await app.db
-    .select({ holderId, abandoned, ending, createdAt, silentSince: runs.silentSince })
+    .select({ id: dispatches.id, holderId, abandoned, ending, createdAt, silentSince: runs.silentSince })
     .from(dispatches)
     .innerJoin(runs, eq(runs.id, dispatches.runId))
     .where(eq(dispatches.id, id));
   return (
-    row && { ...row, ending: row.ending ? (JSON.parse(unseal(app, row.ending)) as OwnerEnding) : undefined }
+    row && { ...row, ending: row.ending ? (JSON.parse(unseal(app, row.ending)) as HeardEnding) : undefined }
   );
 }
 

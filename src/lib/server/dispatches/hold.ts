@@ -1,14 +1,11 @@
 import { and, eq, isNull, not, sql } from 'drizzle-orm';
-import { Refusal } from '$lib/domain/refusal';
-import { portable, type EventBatch, type OwnerEnding } from '$lib/protocol/dispatches';
-import { requireRole, type Actor } from '../access/actor';
-import { findTree } from '../captures/trees';
+import { portable, type EventBatch } from '$lib/protocol/dispatches';
+import type { Actor } from '../access/actor';
 import type { App } from '../platform/app';
 import { among, type Db } from '../platform/db';
 import { seal } from '../secrets/cipher';
 import { isWanted } from './attend';
-import { hintDispatch } from './hints';
-import { dispatchBatches, dispatches, type DispatchRow } from './schema';
+import { dispatchBatches, dispatches, handovers, type DispatchRow } from './schema';
 
 /** Wanted, and still waiting for its ending. */
 export const isOpen = sql`${and(isNull(dispatches.ending), not(dispatches.abandoned), isWanted)}`;
@@ -29,67 +26,39 @@ export async function claimDispatch(
     .orderBy(dispatches.createdAt)
     .limit(1)
     .for('no key update', { skipLocked: true });
-  const [claimed] = await db
-    .update(dispatches)
-    .set({ holderId, holderUserId: userId })
-    .where(eq(dispatches.id, sql`${oldest}`))
-    .returning();
+  const claim = db.$with('claim').as(
+    db.update(dispatches).set({ holderId, holderUserId: userId }).where(eq(dispatches.id, sql`${oldest}`)).returning(),
+  );
+  const noted = db.$with('noted').as(
+    db.update(handovers).set({ holderUserId: userId }).where(eq(handovers.id, sql`(select id from ${claim})`)).returning({ id: handovers.id }),
+  );
+  const [claimed] = await db.with(claim, noted).select().from(claim);
   return claimed;
 }
 
-/** Writes for a dispatch's holder, unless it is over. What arrives twice or too late changes nothing. */
-async function asHolder(
-  app: App,
-  actor: Actor,
+/** `isWanted` until its trial is over, and `isOpen` until it has its ending. */
+export async function lockDispatch(
+  tx: Db,
   id: string,
-  write: (tx: Db) => Promise<unknown>,
-): Promise<{ wanted: boolean }> {
-  requireRole(actor, 'member');
-  const wanted = await app.db.transaction(async (tx) => {
-    const [row] = await tx
-      .select({
-        userId: dispatches.holderUserId,
-        abandoned: dispatches.abandoned,
-        hasEnded: sql<boolean>`${dispatches.ending} is not null`,
-        isWanted,
-      })
-      .from(dispatches)
-      .where(and(eq(dispatches.id, id), eq(dispatches.projectId, actor.projectId)))
-      .for('no key update');
-    if (!row) return false;
-    if (row.userId !== actor.userId) {
-      throw new Refusal('forbidden', 'Only the member whose agent took this run can report for it.');
-    }
-    if (row.abandoned || !row.isWanted) return false;
-    if (!row.hasEnded) await write(tx);
-    return true;
-  });
-  if (wanted) hintDispatch(app, `dispatch:${id}`);
-  return { wanted };
+): Promise<{ isWanted: boolean; isOpen: boolean } | undefined> {
+  const [row] = await tx
+    .select({ abandoned: dispatches.abandoned, hasEnded: sql<boolean>`${dispatches.ending} is not null`, isWanted })
+    .from(dispatches)
+    .where(eq(dispatches.id, id))
+    .for('no key update');
+  if (!row) return undefined;
+  const wanted = row.isWanted && !row.abandoned;
+  return { isWanted: wanted, isOpen: wanted && !row.hasEnded };
 }
 
-export function reportEvents(
+/** A number that is already there counts once. */
+export async function addBatch(
   app: App,
-  actor: Actor,
-  { id, number, events, capture }: EventBatch & { id: string; number: number },
-): Promise<{ wanted: boolean }> {
-  return asHolder(app, actor, id, async (tx) => {
-    if (capture) await findTree(tx, actor.projectId, capture.tree);
-    const sealed = seal(app, JSON.stringify({ events: portable(events), capture }));
-    await tx.insert(dispatchBatches).values({ dispatchId: id, number, sealed }).onConflictDoNothing();
-  });
-}
-
-export function reportEnding(
-  app: App,
-  actor: Actor,
-  { id, ending }: { id: string; ending: OwnerEnding },
-): Promise<{ wanted: boolean }> {
-  return asHolder(app, actor, id, async (tx) => {
-    if (ending.kind === 'finished') await findTree(tx, actor.projectId, ending.tree);
-    await tx
-      .update(dispatches)
-      .set({ ending: seal(app, JSON.stringify(ending)) })
-      .where(eq(dispatches.id, id));
-  });
+  tx: Db,
+  dispatchId: string,
+  number: number,
+  { events, capture }: EventBatch,
+): Promise<void> {
+  const sealed = seal(app, JSON.stringify({ events: portable(events), capture }));
+  await tx.insert(dispatchBatches).values({ dispatchId, number, sealed }).onConflictDoNothing();
 }

@@ -4,12 +4,15 @@ import type { SubjectContent } from '$lib/protocol/subjects';
 import type { Db } from '../platform/db';
 import { findOwnAgents, type ServedAgent } from './read';
 
-function problemOf(key: string, hash: string, agent: ServedAgent | undefined): string | undefined {
-  if (!agent) return `Nobody serves the own agent "${key}". Declare it, and run \`crossrun dev\`.`;
-  if (agent.served.includes(addressOf(key, hash))) return undefined;
-  if (agent.state === 'offline') return `The own agent "${key}" is offline. ${remedyFor(agent)}`;
-  const remedy = agent.state === 'stale' ? remedyFor(agent) : `Use its latest version, ${agent.version}.`;
-  return `The own agent "${key}" is stale: no \`crossrun dev\` serves this version. ${remedy}`;
+/** Why nobody can run this version of an own agent now, and what mends that; or null. */
+export function ownAgentRefusal(key: string, hash: string, agent: ServedAgent | undefined): { reason: string; repair: string } | null {
+  if (!agent) return { reason: `Nobody serves the own agent "${key}".`, repair: 'Declare it, and run `crossrun dev`.' };
+  if (agent.served.includes(addressOf(key, hash))) return null;
+  if (agent.state === 'offline') return { reason: `The own agent "${key}" is offline.`, repair: remedyFor(agent) };
+  return {
+    reason: `The own agent "${key}" is stale: no \`crossrun dev\` serves this version.`,
+    repair: agent.state === 'stale' ? remedyFor(agent) : `Use its latest version, ${agent.version}.`,
+  };
 }
 
 /** The own agents among these whose owner cannot take their version now. */
@@ -21,7 +24,7 @@ export async function ownAgentIssues(
   if (!agents.some(({ content }) => content.own)) return [];
   const known = new Map((await findOwnAgents(db, projectId)).map((agent) => [agent.key, agent]));
   return agents.flatMap(({ path, key, content: { own } }) => {
-    const message = own && problemOf(key, own.hash, known.get(key));
-    return message ? [{ path, message }] : [];
+    const refusal = own && ownAgentRefusal(key, own.hash, known.get(key));
+    return refusal ? [{ path, message: `${refusal.reason} ${refusal.repair}` }] : [];
   });
 }

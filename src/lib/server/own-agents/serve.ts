@@ -119,7 +119,7 @@ export async function serveCopy(app: App, actor: Actor, given: CopyState, socket
     state.hasRoom && start.length === 0 && (await claimDispatch(db, actor, state.copy, addresses));
   if (claimed) start.push(claimed);
   return {
-    start: start.map(({ id, address, assignment }) => ({ id, address, ...assignment })),
+    start: start.flatMap(({ id, address, assignment }) => (assignment ? [{ id, address, ...assignment }] : [])),
     stop: state.holds.filter((id) => !open.includes(id)),
     pinned: await pinnedAmong(
       db,

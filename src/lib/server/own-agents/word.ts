@@ -1,16 +1,8 @@
 import { and, arrayContains, eq, or } from 'drizzle-orm';
-import type { DispatchState } from '../dispatches/attend';
+import type { DispatchState, Word } from '../dispatches/attend';
 import type { Db } from '../platform/db';
 import { isOnline } from './read';
 import { copies } from './schema';
-
-/** What is known of a dispatch's owner. */
-export interface Word {
-  /** Null while the owner is in touch. */
-  silentSince: Date | null;
-  /** Why the owner will never take it. */
-  refusal?: string;
-}
 
 /** Asks after the copy that holds a dispatch, or else after those that could claim it. */
 export async function wordOfCopies(

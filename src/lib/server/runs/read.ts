@@ -1,10 +1,11 @@
-import { and, eq, gt } from 'drizzle-orm';
+import { and, eq, gt, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { found } from '$lib/domain/refusal';
 import { usageOf } from '$lib/domain/usage';
 import type { List, Paging } from '$lib/protocol/operation';
 import type { RunDetail, Trial } from '$lib/protocol/runs';
 import type { Actor } from '../access/actor';
+import { handovers } from '../dispatches/schema';
 import { arms, experiments } from '../experiments/schema';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
@@ -12,9 +13,12 @@ import { pageOf, readCursor } from '../platform/pages';
 import { runs, trials } from './schema';
 import { runColumns, trialOf } from './views';
 
+const ownerWords = sql<number>`(
+  select coalesce(sum(${handovers.words}), 0)::int from ${handovers} where ${handovers.runId} = ${runs.id})`;
+
 export async function findRun(db: Db, projectId: string, id: string): Promise<RunDetail | undefined> {
   const [joined] = await db
-    .select({ run: runColumns, row: runs, experimentName: experiments.name, colour: arms.colour })
+    .select({ run: runColumns, row: runs, experimentName: experiments.name, colour: arms.colour, ownerWords })
     .from(runs)
     .innerJoin(experiments, eq(experiments.id, runs.experimentId))
     .leftJoin(arms, eq(arms.id, runs.armId))
@@ -28,6 +32,7 @@ export async function findRun(db: Db, projectId: string, id: string): Promise<Ru
     origin: row.origin,
     parentId: row.parentId,
     commentCount: row.commentCount,
+ownerWords: joined.ownerWords,
     detailsVersion: row.detailsVersion,
     colour,
     createdAt: row.createdAt.toISOString(),

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { isNotNull, not, sql } from 'drizzle-orm';
 import { afterTrial } from '$lib/domain/retry';
 import { outcomeOf, scoreOf } from '$lib/domain/score';
 import { isHeld } from '$lib/domain/spend-cap';
@@ -38,8 +38,9 @@ export function endTrial(ledger: Ledger, run: RunRow, ending: TrialEnding): void
   const judged = ending.kind === 'judged';
   if (judged) startJudging(ledger, run);
   const how = judged ? outcomeOf(ending.verdicts, ending.exitCode) : ending.kind;
-  const { status, outcome, attemptsUsed, losses } = afterTrial(how, run, ledger.experiment.attempts);
   const output = 'answer' in ending ? ending : undefined;
+  const allowed = output?.isFinal ? 0 : ledger.experiment.attempts;
+  const { status, outcome, attemptsUsed, losses } = afterTrial(how, run, allowed);
   const error = judged ? null : ending.error;
   ledger.amendTrial(run, {
     status: outcome ?? 'lost',
@@ -89,13 +90,15 @@ async function applyReports(ledger: Ledger, reports: Report[]): Promise<void> {
 }
 
 /** Starts the next queued run for each ticket that still counts, as far as slots are free. */
-async function claim(ledger: Ledger, offered: string[], leaseSeconds: number): Promise<Map<string, RunRow>> {
+async function claim(ledger: Ledger, tickets: string[], leaseSeconds: number): Promise<Map<string, RunRow>> {
   const { experiment } = ledger;
-  const valid = experiment.tickets.map(({ id }) => id).filter((id) => offered.includes(id));
+  const valid = experiment.tickets.map(({ id }) => id).filter((id) => tickets.includes(id));
   experiment.tickets = experiment.tickets.filter(({ id }) => !valid.includes(id));
   const free = Math.min(valid.length, experiment.concurrency - experiment.active);
   if (free <= 0 || isHeld(experiment)) return new Map();
-  const next = await ledger.load(sql`${runs.status} = 'queued' and ${runs.armId} is not null`, free);
+  const offered = ledger.arms.filter(({ state }) => state === 'offered').map(({ id }) => id);
+  const accepted = offered.length > 0 ? not(among(runs.armId, offered)) : isNotNull(runs.armId);
+  const next = await ledger.load(sql`${runs.status} = 'queued' and ${accepted}`, free);
   const leaseUntil = new Date(ledger.now.getTime() + leaseSeconds * 1000);
   for (const run of next) {
     ledger.move(run, 'running', { attemptsUsed: run.attemptsUsed + 1 });

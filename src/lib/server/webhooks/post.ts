@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns';
-import { once } from 'node:events';
+import { addAbortListener, once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
@@ -31,22 +31,46 @@ const checkedLookup: LookupFunction = (host, options, done) => {
   });
 };
 
-/** Never throws, and follows no redirect. */
-export async function post(url: string, headers: Record<string, string>, body: string): Promise<Posted> {
+interface Sent {
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+  signal?: AbortSignal;
+}
+
+/** A request to an address that an admin gave. It follows no redirect, and its time limit covers the answer's body. */
+export async function send(url: string, { method, headers, body, signal }: Sent): Promise<IncomingMessage> {
   const problem = urlProblem(url);
-  if (problem) return { delivered: false, result: problem };
+  if (problem) throw new Refusal('invalid', problem);
+  signal?.throwIfAborted();
+  const target = new URL(url);
+  const request = (target.protocol === 'https:' ? https : http).request(target, {
+    method,
+    headers: { ...(body && { 'content-type': 'application/json' }), 'user-agent': 'Crossrun', ...headers },
+    lookup: checkedLookup,
+    agent: false,
+    signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+  });
+  if (signal) {
+    const listener = addAbortListener(signal, () => request.destroy());
+    request.once('close', () => listener[Symbol.dispose]());
+  }
+  // An error after the answer changes nothing, but unheard it would end the process.
+  request.on('error', () => {}).end(body);
+  const [response] = (await once(request, 'response')) as [IncomingMessage];
+  return response;
+}
+
+/** Why `send` failed, for people. */
+export function causeOf(error: unknown): string {
+  const { code = 'unknown error' } = error as NodeJS.ErrnoException;
+  return isRefusal(error) ? error.message : (CAUSES[code] ?? `It could not be sent (${code}).`);
+}
+
+/** Never throws. */
+export async function post(url: string, headers: Record<string, string>, body: string): Promise<Posted> {
   try {
-    const target = new URL(url);
-    const request = (target.protocol === 'https:' ? https : http).request(target, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', 'user-agent': 'Crossrun', ...headers },
-      lookup: checkedLookup,
-      agent: false,
-      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
-    });
-    // An error after the answer changes nothing, but unheard it would end the process.
-    request.on('error', () => {}).end(body);
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    const response = await send(url, { method: 'POST', headers, body });
     const status = response.statusCode ?? 0;
     response.destroy();
     const answered = `Answered ${[status, http.STATUS_CODES[status]].join(' ').trim()}.`;
@@ -56,10 +80,6 @@ export async function post(url: string, headers: Record<string, string>, body: s
       result: redirected ? `${answered} Redirects are not followed.` : answered,
     };
   } catch (error) {
-    const { code = 'unknown error' } = error as NodeJS.ErrnoException;
-    return {
-      delivered: false,
-      result: isRefusal(error) ? error.message : (CAUSES[code] ?? `It could not be sent (${code}).`),
-    };
+    return { delivered: false, result: causeOf(error) };
   }
 }
