@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { PROVIDERS, USES, type Provider, type Use } from '$lib/domain/catalog';
+import { USES, type Use } from '$lib/domain/catalog';
+import { CONNECTION_KINDS, SERVICE, type ConnectionKind } from '$lib/domain/connections';
 import { Refusal } from '$lib/domain/refusal';
 import type { Connection, ConnectionChange, Price } from '$lib/protocol/connections';
 import type { Client } from '$lib/sdk/client';
@@ -93,13 +94,13 @@ export function addConnectionCommands(group: Command): void {
     ),
   );
 
-  withSettings(subcommand(group, 'add <provider>', `connect and test one of ${PROVIDERS.join(', ')}`))
+  withSettings(subcommand(group, 'add <provider>', `connect and test one of ${CONNECTION_KINDS.join(', ')}`))
     .option('--name <name>', "the provider's unless given")
-    .action((provider: Provider, options: Settings) => {
+    .action((provider: ConnectionKind, options: Settings) => {
       const input = {
         provider,
         key: options.name,
-        ...changed({ enabled: ['model', 'judge'], prices: [] }, options),
+        ...changed({ enabled: provider === SERVICE ? [] : ['model', 'judge'], prices: [] }, options),
       };
       return answer(options, async (api) => test(api, await api('POST /connections', input)), testResult);
     });
@@ -120,7 +121,7 @@ export function addConnectionCommands(group: Command): void {
   subcommand(
     group,
     'test <name>',
-    'ask the provider for its models, and exit with 1 if it gives none',
+    'ask for its models or workflows, and exit with 1 if it gives none',
   ).action((name: string, options: JsonOption) =>
     answer(options, async (api) => test(api, await named(api, name)), testResult),
   );

@@ -12,6 +12,6 @@ export function runOwnAgent(trial: Trial): Promise<void> {
     name: 'crossrun dev',
     address,
     word: (dispatch) => wordOfCopies(trial.ports.app.db, { projectId, key, address }, dispatch),
-stop: () => hintDispatch(trial.ports.app, `owners:${projectId}`),
+    stop: () => hintDispatch(trial.ports.app, `owners:${projectId}`),
   });
 }

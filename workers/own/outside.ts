@@ -66,7 +66,7 @@ async function awaitEnding(trial: Trial, owner: OutsideOwner, dispatch: Attended
       await persist(app, () => markSilence(app, work, word.silentSince));
     }
     if (word.againInMs !== undefined) againIn(word.againInMs);
-if (word.refusal) throw new TrialError(word.refusal);
+    if (word.refusal) throw new TrialError(word.refusal);
     if (!state.abandoned) return state.ending;
     await persist(app, () => withdrawDispatch(app, dispatch.id));
     throw handedBack();
@@ -104,7 +104,7 @@ export async function runOutside(trial: Trial, owner: OutsideOwner): Promise<voi
   // Masked before it is cut, so that no half of a secret is left.
   const told = (text: string): string => clip(ports.masker.text(text), MOST_MESSAGE_CHARACTERS);
   if (ending.kind === 'errored') throw new TrialError(told(ending.error));
-if (ending.kind === 'cancelled') throw new TrialError(`The run was stopped by ${owner.name}.`);
+  if (ending.kind === 'cancelled') throw new TrialError(`The run was stopped by ${owner.name}.`);
 
   // The owner should have kept the limit already, and marked its cut.
   const most = machine.outputKb * 1024 + CUT_MARK_CHARACTERS;
@@ -120,5 +120,6 @@ if (ending.kind === 'cancelled') throw new TrialError(`The run was stopped by ${
   }
   if (ending.crash) throw new TrialError(`The agent crashed. ${told(ending.crash)}`);
   requireResult(trial, finished);
-  if (ending.tree && isJudged(work)) await requireWhole(trial, ending.tree, 'The returned workspace cannot be judged');
+  if (ending.tree && isJudged(work))
+    await requireWhole(trial, ending.tree, 'The returned workspace cannot be judged');
 }

@@ -1,10 +1,10 @@
-import type { ServiceReference } from '$lib/protocol/services';
+import type { ServiceWorkflow } from '$lib/protocol/subjects';
 import { askService } from '$lib/server/services/ask';
 import { wordOfService } from '$lib/server/services/word';
 import type { Trial } from '../trial-context';
 import { runOutside } from './outside';
 
-export function runServiceWorkflow(trial: Trial, service: ServiceReference): Promise<void> {
+export function runServiceWorkflow(trial: Trial, service: ServiceWorkflow): Promise<void> {
   const { app } = trial.ports;
   return runOutside(trial, {
     name: `the service "${service.connection}"`,

@@ -60,7 +60,7 @@ export async function watchFor<T>(
     }
   } finally {
     clearInterval(timer);
-clearTimeout(sooner);
+    clearTimeout(sooner);
     signal.removeEventListener('abort', hear);
     for (const name of names) line.hints.off(name, hear);
     if (line.hints.listenerCount('ready') === 0) {

@@ -111,7 +111,7 @@ export async function carryOut(
     };
     return await report(await execute(site, api, spawner, signal));
   } catch (error) {
-if (cancelled.aborted) return await report({ kind: 'cancelled' });
+    if (cancelled.aborted) return await report({ kind: 'cancelled' });
     return await report({
       kind: 'errored',
       error: `crossrun dev could not carry out the run: ${(error as Error).message}`,

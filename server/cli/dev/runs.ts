@@ -20,7 +20,7 @@ export function say(text: string): void {
 function outcomeOf(ending: OwnerEnding): string {
   if (ending.kind === 'errored') return ending.error;
   if (ending.kind === 'cancelled') return 'stopped';
-if (ending.crash) return `crashed\n${ending.crash}`;
+  if (ending.crash) return `crashed\n${ending.crash}`;
   if (ending.stopped) return 'out of time';
   const how = ending.exitCode === 0 ? 'answered' : `exited with code ${ending.exitCode}`;
   return `${how} after ${formatDuration(ending.durationMs)}`;
@@ -29,16 +29,16 @@ if (ending.crash) return `crashed\n${ending.crash}`;
 /** The runs that this copy holds. One is let go only when the server says so, so it is never started twice. */
 export class HeldRuns {
   readonly #held = new Set<string>();
-readonly #leaving = new AbortController();
+  readonly #leaving = new AbortController();
   readonly #running = new Map<string, Held>();
 
   constructor(
     private readonly bench: Bench,
     private readonly onEnd: () => void,
   ) {
-// Each run under way listens.
-setMaxListeners(0, this.#leaving.signal);
-}
+    // Each run under way listens.
+    setMaxListeners(0, this.#leaving.signal);
+  }
 
   get ids(): string[] {
     return [...this.#held];
@@ -54,7 +54,10 @@ setMaxListeners(0, this.#leaving.signal);
     const name = `${version?.agent.key ?? 'an unknown agent'} on ${work.task.key}`;
     const stop = new AbortController();
     say(`${name}: started`);
-    const ended = carryOut(this.bench, work, version, { cancelled: stop.signal, leaving: this.#leaving.signal })
+    const ended = carryOut(this.bench, work, version, {
+      cancelled: stop.signal,
+      leaving: this.#leaving.signal,
+    })
       .then(outcomeOf, (error: Error) => (stop.signal.aborted ? 'stopped' : `not reported. ${error.message}`))
       .then((outcome) => {
         say(`${name}: ${outcome}`);
@@ -73,7 +76,7 @@ setMaxListeners(0, this.#leaving.signal);
   async stopAll(): Promise<void> {
     const running = [...this.#running.values()];
     const reason = new Error('crossrun dev is stopping.');
-for (const stop of [this.#leaving, ...running.map((held) => held.stop)]) stop.abort(reason);
+    for (const stop of [this.#leaving, ...running.map((held) => held.stop)]) stop.abort(reason);
     await Promise.all(running.map(({ ended }) => ended));
   }
 }

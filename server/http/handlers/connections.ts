@@ -15,6 +15,6 @@ export const connectionHandlers: Handlers<typeof connectionOperations> = {
   'PATCH /connections/:id': changeConnection,
   'POST /connections/:id/test': testConnection,
   'GET /connections/:id/workflows': listServedWorkflows,
-'DELETE /connections/:id': removeConnection,
+  'DELETE /connections/:id': removeConnection,
   'POST /trials/:id/overrides': overrideVerdict,
 };

@@ -1,5 +1,5 @@
 import type { ownAgentOperations } from '$lib/protocol/own-agents';
-import { reportEnding, reportEvents } from '$lib/server/dispatches/hold';
+import { reportEnding, reportEvents } from '$lib/server/dispatches/reports';
 import { listOwnAgents } from '$lib/server/own-agents/read';
 import { registerOwnAgents, releaseOwnAgent } from '$lib/server/own-agents/register';
 import type { Handlers } from '../handler';

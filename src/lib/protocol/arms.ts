@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TRIAL_STATUSES } from '../domain/status';
 import { arm, experiment } from './experiments';
 import { byId, id, listOf, paging, queryBoolean, timestamp, type Operations } from './operation';
+import { byRevision } from './revision-query';
 import { STANDINGS } from './services';
 
 const evidence = z.object({
@@ -66,7 +67,9 @@ export const runEndings = z.object({
 export type RunEndings = z.output<typeof runEndings>;
 
 export const readback = z.object({
-  revisions: z.array(z.object({ id, number: z.int() })),
+  revision: z.int(),
+  /** The revision has not been started, so no owner has been asked. */
+  saved: z.boolean(),
   arms: z.array(arm.extend({ version: z.int(), owner })),
 });
 export type Readback = z.output<typeof readback>;
@@ -92,13 +95,13 @@ export type ConflictRuling = z.output<typeof conflictRuling>;
 
 export const armOperations = {
   'GET /experiments/:id/readback': {
-    summary: "Get an experiment's started revisions and each arm, with its owner and its answer",
-    input: byId,
+    summary: "Get an experiment's revision and each arm, with its owner and its answer",
+    input: byRevision,
     output: readback,
   },
   'POST /experiments/:id/readback': {
     summary: 'Ask the outside owners how each run ended, and get the readback',
-    input: byId,
+    input: byRevision,
     output: askedReadback,
   },
   'POST /experiments/:id/retry-refused': {

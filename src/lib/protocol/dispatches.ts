@@ -39,8 +39,7 @@ type Finished = Extract<OwnerEnding, { kind: 'finished' }>;
 
 /** Any outside owner's ending. A service gives the files that it wrote in place of a tree. */
 export type HeardEnding =
-  | Exclude<OwnerEnding, Finished>
-  | (Omit<Finished, 'tree'> & { tree?: string; files?: CarriedFile[] });
+  Exclude<OwnerEnding, Finished> | (Omit<Finished, 'tree'> & { tree?: string; files?: CarriedFile[] });
 
 export const eventBatch = z.object({
   events: z.array(agentEvent),
@@ -71,7 +70,8 @@ export const dispatchOperations = {
     output: receipt,
   },
   'POST /dispatches/:id/ending': {
-    summary: 'Report how the subject of a run that you took has ended. The first ending is judged, and another is a conflict',
+    summary:
+      'Report how the subject of a run that you took has ended. The first ending is judged, and another is a conflict',
     input: z.object({ id, ending: ownerEnding }),
     output: receipt,
   },

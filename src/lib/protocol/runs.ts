@@ -45,8 +45,8 @@ export const runDetail = run.extend(usage.shape).extend({
   parentId: id.nullable(),
   colour: z.int().nullable(),
   commentCount: z.int(),
-/** How many final words, conflicts and resolutions its outside owner has added. */
-ownerWords: z.int(),
+  /** How many final words, conflicts and resolutions its outside owner has added. */
+  ownerWords: z.int(),
   /** Rises when its params, tags or attachments change. */
   detailsVersion: z.int(),
   createdAt: timestamp,

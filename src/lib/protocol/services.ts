@@ -11,13 +11,6 @@ export const SERVICE_LIMITS = {
   workflows: 1_000,
 } as const;
 
-/** Which workflow of which service, as a subject pins it. */
-export interface ServiceReference {
-  connection: string;
-  workflow: string;
-  version: string;
-}
-
 const label = z.union([z.string().min(1).max(200), z.number().transform(String)]);
 const optionalText = z
   .string()
@@ -52,7 +45,10 @@ export const serviceEnding = z.discriminatedUnion('kind', [
 export type ServiceEnding = z.output<typeof serviceEnding>;
 
 /** Events are read one by one, so that a bad one does not cost the others. */
-export const runReport = z.object({ events: z.array(z.unknown()).nullish(), ending: serviceEnding.nullish() });
+export const runReport = z.object({
+  events: z.array(z.unknown()).nullish(),
+  ending: serviceEnding.nullish(),
+});
 export type RunReport = z.output<typeof runReport>;
 
 export const STANDINGS = ['kept', 'reported'] as const;

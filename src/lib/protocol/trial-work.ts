@@ -14,6 +14,8 @@ export interface Lease {
 /** Everything pinned that a worker needs to carry out one trial. */
 export interface TrialWork extends Lease {
   attempt: number;
+  /** From 1. Missing where there is no run, as when a criterion is tried. */
+  repeat?: number;
   task: TaskContent & { key: string };
   subject: SubjectContent & { key: string };
   /** With the experiment's own time limit applied. */

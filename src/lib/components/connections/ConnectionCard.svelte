@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { PROVIDER_NAMES, USE_NAMES } from '$lib/domain/catalog';
+  import { USE_NAMES } from '$lib/domain/catalog';
+  import { CONNECTION_NAMES, SERVICE } from '$lib/domain/connections';
   import type { Connection } from '$lib/protocol/connections';
   import Badge from '../ui/Badge.svelte';
   import Button from '../ui/Button.svelte';
@@ -15,10 +16,10 @@
   }
 
   let { connection, testing, acts }: Props = $props();
-  const { key, provider, baseUrl, hasApiKey, enabled, prices, lastTest } = $derived(connection);
+  const { key, provider, baseUrl, hasApiKey, enabled, prices, models, lastTest } = $derived(connection);
 </script>
 
-<Card title={key} description="{PROVIDER_NAMES[provider]} · {baseUrl}">
+<Card title={key} description="{CONNECTION_NAMES[provider]} · {baseUrl}">
   {#snippet actions()}
     {#if acts}
       <Button size="sm" busy={testing} onclick={() => acts.test(connection)}>Test</Button>
@@ -40,10 +41,17 @@
     </dd>
     <dt>API key</dt>
     <dd class="text-muted">{hasApiKey ? 'Stored' : 'None'}</dd>
-    <dt>Enabled for</dt>
-    <dd class="flex flex-wrap gap-1.5 text-muted">
-      {#each enabled as use (use)}<Badge>{USE_NAMES[use]}</Badge>{:else}Nothing{/each}
-    </dd>
+    {#if provider === SERVICE}
+      <dt>Workflows</dt>
+      <dd class="flex flex-wrap gap-1.5 text-muted">
+        {#each models as name, index (index)}<Badge>{name}</Badge>{:else}None listed{/each}
+      </dd>
+    {:else}
+      <dt>Enabled for</dt>
+      <dd class="flex flex-wrap gap-1.5 text-muted">
+        {#each enabled as use (use)}<Badge>{USE_NAMES[use]}</Badge>{:else}Nothing{/each}
+      </dd>
+    {/if}
     {#if prices.length > 0}
       <dt>Own prices</dt>
       <dd class="text-muted tabular-nums">

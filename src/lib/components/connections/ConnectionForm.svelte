@@ -17,23 +17,17 @@
   import Field from '../ui/Field.svelte';
   import Input from '../ui/Input.svelte';
   import Select from '../ui/Select.svelte';
+  import { keyHint } from './key-hint';
   import PricesEditor, { type PriceDraft } from './PricesEditor.svelte';
 
   let { connection, onsaved }: { connection?: Connection; onsaved: (saved: Connection) => void } = $props();
   const start = untrack(() => connection);
-  let provider = $state<Provider>(start?.provider ?? 'anthropic');
+  let provider = $state<Provider>(PROVIDERS.find((one) => one === start?.provider) ?? 'anthropic');
   let key = $state('');
   let baseUrl = $state(start?.baseUrl ?? '');
   let apiKey = $state('');
   let ticked = $state<Use[]>(start?.enabled ?? ['model', 'judge']);
   let prices = $state<PriceDraft[]>($state.snapshot(start?.prices ?? []));
-
-  const keyHint = $derived.by(() => {
-    if (!start?.hasApiKey) return 'Encrypted, never shown again, and never given to an agent.';
-    return baseUrl === start.baseUrl
-      ? 'Leave it empty to keep the stored key.'
-      : 'Another address needs the key again.';
-  });
 
   async function submit(): Promise<void> {
     const settings = {
@@ -78,7 +72,7 @@
           spellcheck="false"
         />
       </Field>
-      <Field label="API key" hint={keyHint} error={errorAt('apiKey')}>
+      <Field label="API key" hint={keyHint(start, baseUrl)} error={errorAt('apiKey')}>
         <Input type="password" bind:value={apiKey} autocomplete="new-password" />
       </Field>
     </div>

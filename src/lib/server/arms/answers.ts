@@ -1,16 +1,16 @@
 import { eq, type SQL } from 'drizzle-orm';
+import { totalsOf } from '$lib/domain/tally';
 import { clip } from '$lib/domain/text';
-import { offerAnswer, type ServiceReference } from '$lib/protocol/services';
-import type { SubjectContent } from '$lib/protocol/subjects';
+import { offerAnswer } from '$lib/protocol/services';
+import type { ServiceWorkflow, SubjectContent } from '$lib/protocol/subjects';
 import { definitionVersions } from '../definitions/schema';
-import { arms, experiments, revisions, type ArmRow } from '../experiments/schema';
+import { arms, experiments, type ArmRow } from '../experiments/schema';
 import { ownAgentRefusal } from '../own-agents/preflight';
 import { findOwnAgents } from '../own-agents/read';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { projectMasker } from '../secrets/vault';
 import { CHECK_CONNECTION, findService, MOST_MESSAGE_CHARACTERS } from '../services/client';
-import { totalsOf } from '$lib/domain/tally';
 
 export type ArmRefusal = NonNullable<ArmRow['refusal']>;
 
@@ -18,7 +18,6 @@ export type ArmRefusal = NonNullable<ArmRow['refusal']>;
 export interface Offer extends ArmRow {
   projectId: string;
   experimentName: string;
-  revision: number;
   version: number;
   content: SubjectContent;
 }
@@ -29,23 +28,20 @@ export async function findOffers(db: Db, where: SQL | undefined): Promise<Offer[
       arm: arms,
       projectId: experiments.projectId,
       experimentName: experiments.name,
-      revision: revisions.number,
       version: definitionVersions.number,
       content: definitionVersions.content,
     })
     .from(arms)
     .innerJoin(experiments, eq(experiments.id, arms.experimentId))
-    .innerJoin(revisions, eq(revisions.id, arms.revisionId))
     .innerJoin(definitionVersions, eq(definitionVersions.id, arms.subjectVersionId))
-    .where(where)
-    .orderBy(revisions.number, arms.position);
+    .where(where);
   return rows.map(({ arm, content, ...rest }) => ({ ...arm, ...rest, content: content as SubjectContent }));
 }
 
 async function offerToService(
   app: App,
   { id, projectId, experimentId, experimentName, revision, tally }: Offer,
-  { connection, workflow, version }: ServiceReference,
+  { connection, workflow, version }: ServiceWorkflow,
 ): Promise<ArmRefusal | null> {
   const service = await findService(app, app.db, projectId, connection);
   const experiment = { id: experimentId, name: experimentName };

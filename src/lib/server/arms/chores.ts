@@ -12,7 +12,10 @@ const EVERY_MS = 5_000;
 
 /** Finishes the starts whose process ended between their two phases. */
 export async function offerForgottenArms(app: App): Promise<void> {
-  const forgotten = and(sql`${arms.state} = 'offered'`, lt(arms.offeredAt, secondsAgo(ANSWER_WITHIN_MS / 1000)));
+  const forgotten = and(
+    sql`${arms.state} = 'offered'`,
+    lt(arms.offeredAt, secondsAgo(ANSWER_WITHIN_MS / 1000)),
+  );
   await settleOffers(app, await findOffers(app.db, forgotten));
 }
 

@@ -5,9 +5,10 @@ import type { Experiment } from '$lib/protocol/experiments';
 import type { SubjectContent } from '$lib/protocol/subjects';
 import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
-import { experimentVersion, findExperiment, getExperiment } from '../experiments/read';
+import { findExperiment, getExperiment } from '../experiments/read';
 import { arms, type ArmRow } from '../experiments/schema';
 import type { App } from '../platform/app';
+import { among } from '../platform/db';
 import { withLedger, type Ledger } from '../runs/ledger';
 import { runs } from '../runs/schema';
 import { ERROR_PREVIEW } from '../runs/transitions';
@@ -15,7 +16,9 @@ import { askOwner, findOffers, type ArmRefusal, type Offer } from './answers';
 
 /** The workers have just passed the launch's checks, so only an outside owner is still to be asked. */
 export function armOnStart({ own, service }: SubjectContent): Pick<ArmRow, 'state' | 'offeredAt'> {
-  return own || service ? { state: 'offered', offeredAt: new Date() } : { state: 'accepted', offeredAt: null };
+  return own || service
+    ? { state: 'offered', offeredAt: new Date() }
+    : { state: 'accepted', offeredAt: null };
 }
 
 /** Answers how many refused runs went back to the queue. */
@@ -28,9 +31,7 @@ async function applyAnswer(ledger: Ledger, arm: ArmRow, refusal: ArmRefusal | nu
   for (const run of changed) {
     ledger.amend(run, { status: refusal ? 'errored' : 'queued', refused: refusal !== null, error });
   }
-  const answered = { state: refusal ? ('refused' as const) : ('accepted' as const), refusal };
-  Object.assign(arm, answered);
-  await ledger.tx.update(arms).set(answered).where(eq(arms.id, arm.id));
+  ledger.amendArm(arm, { state: refusal ? 'refused' : 'accepted', refusal });
   return refusal ? 0 : changed.length;
 }
 
@@ -60,20 +61,23 @@ export async function settleOffers(app: App, offers: Offer[], retrier?: Actor): 
 export async function offerArms(app: App, projectId: string, experiment: Experiment): Promise<Experiment> {
   if (!experiment.arms.some(({ state }) => state === 'offered')) return experiment;
   const { id } = experiment;
-  await settleOffers(app, await findOffers(app.db, and(eq(arms.experimentId, id), eq(arms.state, 'offered'))));
+  await settleOffers(
+    app,
+    await findOffers(app.db, and(eq(arms.experimentId, id), eq(arms.state, 'offered'))),
+  );
   return found(await findExperiment(app.db, projectId, id), 'experiment');
 }
 
 /** A refused arm's runs stay errored until its owner accepts, and are then the same runs, queued. */
-export async function retryRefusedArms(
-  app: App,
-  actor: Actor,
-  { id, revisionId }: { id: string; revisionId?: string },
-): Promise<Experiment> {
+export async function retryRefusedArms(app: App, actor: Actor, { id }: { id: string }): Promise<Experiment> {
   requireRole(actor, 'member');
-  await experimentVersion(app.db, actor, id);
-  const ofRevision = revisionId ? eq(arms.revisionId, revisionId) : undefined;
-  const offers = await findOffers(app.db, and(eq(arms.experimentId, id), ofRevision, ne(arms.state, 'accepted')));
-  await settleOffers(app, offers, actor);
+  const experiment = await getExperiment(app, actor, { id });
+  const ids = experiment.arms.filter(({ state }) => state !== 'accepted').map((arm) => arm.id);
+  if (ids.length === 0) return experiment;
+  await settleOffers(
+    app,
+    await findOffers(app.db, and(among(arms.id, ids), ne(arms.state, 'accepted'))),
+    actor,
+  );
   return getExperiment(app, actor, { id });
 }

@@ -1,9 +1,11 @@
 import { and, eq, isNotNull, lte, sql } from 'drizzle-orm';
+import { found } from '$lib/domain/refusal';
 import type { AskedReadback, Owner, Readback } from '$lib/protocol/arms';
+import type { ByRevision } from '$lib/protocol/revision-query';
 import { requireRole, type Actor } from '../access/actor';
 import { hintDispatch } from '../dispatches/hints';
 import { handovers } from '../dispatches/schema';
-import { armOf, experimentVersion } from '../experiments/read';
+import { experimentVersion, getExperiment } from '../experiments/read';
 import { arms } from '../experiments/schema';
 import { findOwnAgents, type ServedAgent } from '../own-agents/read';
 import type { App } from '../platform/app';
@@ -20,26 +22,46 @@ function ownerOf({ agent, content: { own, service } }: Offer, served: ServedAgen
   return { kind: 'dev', name: known?.owner ?? 'nobody', userId: known?.ownerId ?? null };
 }
 
-export async function getReadback(app: App, actor: Actor, { id }: { id: string }): Promise<Readback> {
-  await experimentVersion(app.db, actor, id);
-  const offers = await findOffers(app.db, eq(arms.experimentId, id));
-  const served = offers.some(({ content }) => content.own) ? await findOwnAgents(app.db, actor.projectId) : [];
-  const numbers = new Map(offers.map(({ revisionId, revision }) => [revisionId, revision]));
+export async function getReadback(app: App, actor: Actor, input: ByRevision): Promise<Readback> {
+  const experiment = await getExperiment(app, actor, input);
+  const { id, revision, saved } = experiment;
+  const offers = await findOffers(app.db, and(eq(arms.experimentId, id), eq(arms.revision, revision)));
+  const served = offers.some(({ content }) => content.own)
+    ? await findOwnAgents(app.db, actor.projectId)
+    : [];
   return {
-    revisions: Array.from(numbers, ([revisionId, number]) => ({ id: revisionId, number })),
-    arms: offers.map((offer) => ({ ...armOf(offer), version: offer.version, owner: ownerOf(offer, served) })),
+    revision,
+    saved,
+    arms: experiment.arms.map((arm) => {
+      const offer = found(
+        offers.find((one) => one.id === arm.id),
+        'arm',
+      );
+      return { ...arm, version: offer.version, owner: ownerOf(offer, served) };
+    }),
   };
 }
 
 /** A `crossrun dev` keeps an ending only until it is delivered, so waking it is all the asking that it needs. */
-export async function askForReadback(app: App, actor: Actor, { id }: { id: string }): Promise<AskedReadback> {
+export async function askForReadback(
+  app: App,
+  actor: Actor,
+  { id, revision }: ByRevision,
+): Promise<AskedReadback> {
   requireRole(actor, 'member');
   const { db } = app;
   await experimentVersion(db, actor, id);
   hintDispatch(app, `owners:${actor.projectId}`);
   const ofServices = and(eq(handovers.experimentId, id), isNotNull(handovers.service));
-  await db.update(handovers).set({ askAt: sql`now()` }).where(ofServices);
+  await db
+    .update(handovers)
+    .set({ askAt: sql`now()` })
+    .where(ofServices);
   const asked = await askDue(app, ofServices, ASK_FOR_MS);
   const left = and(ofServices, isNotNull(handovers.fingerprint), lte(handovers.askAt, sql`now()`));
-  return { ...(await getReadback(app, actor, { id })), ...asked, pending: await db.$count(handovers, left) };
+  return {
+    ...(await getReadback(app, actor, { id, revision })),
+    ...asked,
+    pending: await db.$count(handovers, left),
+  };
 }

@@ -16,7 +16,7 @@ export interface Endpoint {
 
 export function endpointOf(app: App, row: ConnectionRow): Endpoint {
   const { key, provider, baseUrl, prices, sealedApiKey } = row;
-if (provider === SERVICE) throw new Error(`The connection ${key} has no models`);
+  if (provider === SERVICE) throw new Error(`The connection ${key} has no models`);
   return { key, provider, baseUrl, prices, apiKey: sealedApiKey && unseal(app, sealedApiKey) };
 }
 

@@ -26,12 +26,20 @@ export const ofActor = ({ projectId }: Actor, id: string): SQL | undefined =>
 
 const defaultUrlOf = (kind: ConnectionKind): string => (kind !== SERVICE && DEFAULT_BASE_URLS[kind]) || '';
 
-function check({ provider, baseUrl, sealedApiKey, enabled }: Pick<ConnectionRow, 'provider' | 'baseUrl' | 'sealedApiKey' | 'enabled'>): void {
+function check({
+  provider,
+  baseUrl,
+  sealedApiKey,
+  enabled,
+}: Pick<ConnectionRow, 'provider' | 'baseUrl' | 'sealedApiKey' | 'enabled'>): void {
   const name = CONNECTION_NAMES[provider];
   const isService = provider === SERVICE;
   const issues: Issue[] = enabled
     .filter((use) => isService || !usesOf(provider).includes(use))
-    .map((use) => ({ path: 'enabled', message: `${USE_NAMES[use]} cannot work with ${isService ? 'a workflow service' : name}.` }));
+    .map((use) => ({
+      path: 'enabled',
+      message: `${USE_NAMES[use]} cannot work with ${isService ? 'a workflow service' : name}.`,
+    }));
   const example = isService ? 'http://localhost:4800' : 'http://localhost:11434/v1';
   const problem = baseUrl ? urlProblem(baseUrl) : `Give its address, such as ${example}.`;
   if (problem) issues.push({ path: 'baseUrl', message: problem });

@@ -75,9 +75,15 @@ async function listServed(app: App, row: ConnectionRow): Promise<string[] | stri
 }
 
 /** Every member may ask, to choose a workflow. */
-export async function listServedWorkflows(app: App, actor: Actor, { id }: { id: string }): Promise<List<ServedWorkflow>> {
+export async function listServedWorkflows(
+  app: App,
+  actor: Actor,
+  { id }: { id: string },
+): Promise<List<ServedWorkflow>> {
   const [stored] = await app.db.select({ key: connections.key }).from(connections).where(ofActor(actor, id));
-  const answer = await servedWorkflows(await findService(app, app.db, actor.projectId, found(stored, 'connection').key));
+  const answer = await servedWorkflows(
+    await findService(app, app.db, actor.projectId, found(stored, 'connection').key),
+  );
   if ('trouble' in answer) throw new Refusal('wrong_state', answer.trouble);
   return wholeList(answer.value);
 }
@@ -89,7 +95,9 @@ export async function testConnection(app: App, actor: Actor, { id }: { id: strin
   const isService = row.provider === SERVICE;
   const answer = await (isService ? listServed : listModels)(app, row);
   const ok = typeof answer !== 'string';
-  const message = ok ? `It lists ${plural(answer.length, isService ? 'workflow' : 'model')}.` : clip(answer.trim(), 500);
+  const message = ok
+    ? `It lists ${plural(answer.length, isService ? 'workflow' : 'model')}.`
+    : clip(answer.trim(), 500);
   const result = {
     lastTest: { ok, message, at: new Date().toISOString() },
     models: ok ? answer.slice(0, MOST_MODELS).map((name) => clip(name, 200)) : row.models,

@@ -12,7 +12,7 @@ export function connectionProblem(
 ): string | null {
   if (!row) return `This project has no connection "${key}". An admin can add it ${WHERE}.`;
   if (row.provider === SERVICE) return `The connection "${key}" is a workflow service, which has no models.`;
-if (!usesOf(row.provider).includes(use)) {
+  if (!usesOf(row.provider).includes(use)) {
     return `${USE_NAMES[use]} cannot work with "${key}", whose provider is ${PROVIDER_NAMES[row.provider]}.`;
   }
   if (row.enabled.includes(use)) return null;

@@ -2,7 +2,7 @@ import { and, eq, gt, not, sql } from 'drizzle-orm';
 import { LIVE_STATUSES } from '$lib/domain/status';
 import { addUsage, NO_USAGE, type Usage } from '$lib/domain/usage';
 import { eventBatch, type Assignment, type EventBatch, type HeardEnding } from '$lib/protocol/dispatches';
-import type { ServiceReference } from '$lib/protocol/services';
+import type { ServiceWorkflow } from '$lib/protocol/subjects';
 import type { Lease } from '$lib/protocol/trial-work';
 import type { App } from '../platform/app';
 import { among } from '../platform/db';
@@ -36,7 +36,7 @@ export interface Word {
 /** Who may claim a dispatch, or the service that it is sent to. */
 export interface Addressee {
   address: string;
-  service?: ServiceReference;
+  service?: ServiceWorkflow;
 }
 
 export interface Attended {
@@ -58,13 +58,16 @@ export async function attendDispatch(
   const done = await writeToRun(app, lease, async (tx): Promise<Attended> => {
     const [left] = await tx
       .update(dispatches)
-      .set({ trialId, earlierTrialIds: sql`array_remove(${dispatches.earlierTrialIds} || ${dispatches.trialId}, null)` })
+      .set({
+        trialId,
+        earlierTrialIds: sql`array_remove(${dispatches.earlierTrialIds} || ${dispatches.trialId}, null)`,
+      })
       .where(and(ofRun, isWanted))
       .returning();
     if (left) {
       const earlier = await tx.select().from(trials).where(among(trials.id, left.earlierTrialIds));
       await tx.update(handovers).set({ trialId }).where(eq(handovers.id, left.id));
-return { id: left.id, counted: earlier.reduce<Usage>(addUsage, NO_USAGE), resolves: left.resolves };
+      return { id: left.id, counted: earlier.reduce<Usage>(addUsage, NO_USAGE), resolves: left.resolves };
     }
     const id = newId();
     await tx.delete(dispatches).where(ofRun);
@@ -79,7 +82,7 @@ return { id: left.id, counted: earlier.reduce<Usage>(addUsage, NO_USAGE), resolv
 }
 
 export interface DispatchState {
- id: string;
+  id: string;
   holderId: string | null;
   abandoned: boolean;
   ending: HeardEnding | undefined;

@@ -62,9 +62,16 @@ export async function listConflicts(app: App, actor: Actor, query: ConflictQuery
   const { db } = app;
   await experimentVersion(db, actor, query.id);
   const limit = Math.min(query.limit, MOST_AT_ONCE);
-  const matching = and(eq(conflicts.experimentId, query.id), query.open ? isNull(conflicts.resolution) : undefined);
+  const matching = and(
+    eq(conflicts.experimentId, query.id),
+    query.open ? isNull(conflicts.resolution) : undefined,
+  );
   const before = readCursor(query.cursor, z.string());
-  const items = await findConflicts(db, and(matching, before ? lt(conflicts.id, before) : undefined), limit + 1);
+  const items = await findConflicts(
+    db,
+    and(matching, before ? lt(conflicts.id, before) : undefined),
+    limit + 1,
+  );
   return pageOf(items, limit, await db.$count(conflicts, matching), (last) => last.id);
 }
 

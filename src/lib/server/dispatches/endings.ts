@@ -2,7 +2,7 @@ import { eq, sql } from 'drizzle-orm';
 import { shortened } from '$lib/domain/shorten';
 import type { ToldEnding } from '$lib/protocol/arms';
 import type { HeardEnding } from '$lib/protocol/dispatches';
-import { arms } from '../experiments/schema';
+
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { hashOf } from '../platform/hash';
@@ -59,10 +59,8 @@ export async function announceWord(
     .update(handovers)
     .set({ ...changes, words: sql`${handovers.words} + 1` })
     .where(eq(handovers.id, id));
-  const arm = ledger.arms.find((one) => one.id === run.armId);
-  if (!arm || opened === 0) return;
-  arm.conflicts += opened;
-  await tx.update(arms).set({ conflicts: arm.conflicts }).where(eq(arms.id, arm.id));
+  const arm = ledger.allArms.find((one) => one.id === run.armId);
+  if (arm) ledger.amendArm(arm, { conflicts: arm.conflicts + opened });
 }
 
 /** An ending that no trial waits for changes nothing that is kept. It is added as a final word or as a conflict. */
@@ -88,7 +86,9 @@ async function addLateEnding(app: App, place: HandoverRow, ending: HeardEnding):
       .select({ fingerprint: conflicts.fingerprint, resolution: conflicts.resolution })
       .from(conflicts)
       .where(eq(conflicts.handoverId, id));
-    const isKnown = earlier.some((one) => one.fingerprint === fingerprint && one.resolution?.stands !== 'reported');
+    const isKnown = earlier.some(
+      (one) => one.fingerprint === fingerprint && one.resolution?.stands !== 'reported',
+    );
     if (isKnown || earlier.length >= MOST_CONFLICTS) return;
     await tx.insert(conflicts).values({
       id: newId(),

@@ -27,10 +27,18 @@ export async function claimDispatch(
     .limit(1)
     .for('no key update', { skipLocked: true });
   const claim = db.$with('claim').as(
-    db.update(dispatches).set({ holderId, holderUserId: userId }).where(eq(dispatches.id, sql`${oldest}`)).returning(),
+    db
+      .update(dispatches)
+      .set({ holderId, holderUserId: userId })
+      .where(eq(dispatches.id, sql`${oldest}`))
+      .returning(),
   );
   const noted = db.$with('noted').as(
-    db.update(handovers).set({ holderUserId: userId }).where(eq(handovers.id, sql`(select id from ${claim})`)).returning({ id: handovers.id }),
+    db
+      .update(handovers)
+      .set({ holderUserId: userId })
+      .where(eq(handovers.id, sql`(select id from ${claim})`))
+      .returning({ id: handovers.id }),
   );
   const [claimed] = await db.with(claim, noted).select().from(claim);
   return claimed;
@@ -42,7 +50,11 @@ export async function lockDispatch(
   id: string,
 ): Promise<{ isWanted: boolean; isOpen: boolean } | undefined> {
   const [row] = await tx
-    .select({ abandoned: dispatches.abandoned, hasEnded: sql<boolean>`${dispatches.ending} is not null`, isWanted })
+    .select({
+      abandoned: dispatches.abandoned,
+      hasEnded: sql<boolean>`${dispatches.ending} is not null`,
+      isWanted,
+    })
     .from(dispatches)
     .where(eq(dispatches.id, id))
     .for('no key update');

@@ -7,15 +7,17 @@ import type { App } from '../platform/app';
 import { hearEnding } from './endings';
 import { hintDispatch } from './hints';
 import { addBatch, lockDispatch } from './hold';
-import { handovers } from './schema';
+import { dispatches, handovers } from './schema';
 
 /** False for a dispatch that is not this project's. */
 async function isHolder(app: App, actor: Actor, id: string): Promise<boolean> {
   requireRole(actor, 'member');
-  const [row] = await app.db
-    .select({ userId: handovers.holderUserId })
-    .from(handovers)
-    .where(and(eq(handovers.id, id), eq(handovers.projectId, actor.projectId)));
+  const holderIn = (table: typeof dispatches | typeof handovers): Promise<{ userId: string | null }[]> =>
+    app.db
+      .select({ userId: table.holderUserId })
+      .from(table)
+      .where(and(eq(table.id, id), eq(table.projectId, actor.projectId)));
+  const row = (await holderIn(dispatches))[0] ?? (await holderIn(handovers))[0];
   if (row && row.userId !== actor.userId) {
     throw new Refusal('forbidden', 'Only the member whose agent took this run can report for it.');
   }

@@ -51,7 +51,12 @@ async function rulingOf(
 }
 
 /** A new trial takes the reported ending to the evaluator, in place of the attempt that it corrects. */
-async function requeue(ledger: Ledger, run: RunRow, handover: HandoverRow, { sealed }: ConflictRow): Promise<void> {
+async function requeue(
+  ledger: Ledger,
+  run: RunRow,
+  handover: HandoverRow,
+  { sealed }: ConflictRow,
+): Promise<void> {
   const { tx } = ledger;
   const { id, projectId, runId, trialId } = handover;
   const [trial] = await tx.select({ attempt: trials.attempt }).from(trials).where(eq(trials.id, trialId));
@@ -77,7 +82,10 @@ export async function resolveConflict(app: App, actor: Actor, input: ConflictRul
   const shown = await read();
   const resolved = new Refusal('wrong_state', 'This conflict has already been resolved.');
   if (shown.resolution) throw resolved;
-  const { experimentId, handoverId } = found((await app.db.select().from(conflicts).where(named))[0], 'conflict');
+  const { experimentId, handoverId } = found(
+    (await app.db.select().from(conflicts).where(named))[0],
+    'conflict',
+  );
   const { stands, note: given } = await rulingOf(app, actor, shown, handoverId, input);
   const note = clip((await projectMasker(app, projectId)).text(given), MOST_NOTE_CHARACTERS);
 
@@ -91,14 +99,19 @@ export async function resolveConflict(app: App, actor: Actor, input: ConflictRul
     // Before the handover's lock, as everywhere. A settled run's dispatch is over.
     await tx.delete(dispatches).where(eq(dispatches.runId, run.id));
     const handover = found(await lockHandover(tx, handoverId), 'conflict');
-    // A run's status is that of its last trial, so an earlier one's ending changes nothing.
-    const requeued = stands === 'reported' && run.trialId === handover.trialId;
+    // A run's status is that of its last trial, and an earlier revision does no more work.
+    const isCurrent = run.trialId === handover.trialId && ledger.arms.some(({ id }) => id === run.armId);
+    const requeued = stands === 'reported' && isCurrent;
     if (requeued) await requeue(ledger, run, handover, conflict);
     const resolution = { stands, note, requeued, by: shown.owner.name, at: ledger.now.toISOString() };
     await tx.update(conflicts).set({ resolution }).where(named);
     const { fingerprint } = stands === 'reported' ? conflict : handover;
     await announceWord(ledger, run, handoverId, { fingerprint }, -1);
-    await audit(tx, actor, 'conflict.resolve', shown.run.name, { runId: run.id, stands, owner: resolution.by });
+    await audit(tx, actor, 'conflict.resolve', shown.run.name, {
+      runId: run.id,
+      stands,
+      owner: resolution.by,
+    });
   });
   return read();
 }

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { Assignment } from '../../protocol/dispatches';
 import type { Resolution, ToldEnding } from '../../protocol/arms';
-import type { ServiceReference } from '../../protocol/services';
+import type { ServiceWorkflow } from '../../protocol/subjects';
 import { createdAt, identifier, json, moment } from '../platform/columns';
 import { inRun } from '../runs/schema';
 
@@ -22,8 +22,8 @@ export const dispatches = pgTable(
     /** Who may claim it. */
     address: identifier().notNull(),
     /** Null for one that `resolves` a conflict: it has its ending from the start, and goes to nobody. */
- assignment: json<Assignment>(),
- resolves: boolean().notNull().default(false),
+    assignment: json<Assignment>(),
+    resolves: boolean().notNull().default(false),
     /** Who has claimed it, and the member who answers for them. */
     holderId: identifier(),
     holderUserId: identifier(),
@@ -68,11 +68,13 @@ export const handovers = pgTable(
     words: integer().notNull().default(0),
 
     /** The rest is for a service, which has to be asked. */
-    service: json<ServiceReference>(),
+    service: json<ServiceWorkflow>(),
     /** The service has answered for it, so it is not sent again. */
     taken: boolean().notNull().default(false),
     eventsRead: integer().notNull().default(0),
-    warnings: json<string[]>().notNull().default(sql`'[]'`),
+    warnings: json<string[]>()
+      .notNull()
+      .default(sql`'[]'`),
     /** Null while there is nothing to ask. */
     askAt: moment(),
     askingUntil: moment(),
@@ -85,7 +87,9 @@ export const handovers = pgTable(
   (table) => [
     index().on(table.runId),
     index().on(table.experimentId),
-    index('handovers_asked').on(table.askAt).where(sql`${table.askAt} is not null`),
+    index('handovers_asked')
+      .on(table.askAt)
+      .where(sql`${table.askAt} is not null`),
   ],
 );
 
@@ -94,7 +98,9 @@ export const conflicts = pgTable(
   'conflicts',
   {
     id: identifier().primaryKey(),
-    handoverId: identifier().notNull().references(() => handovers.id, { onDelete: 'cascade' }),
+    handoverId: identifier()
+      .notNull()
+      .references(() => handovers.id, { onDelete: 'cascade' }),
     experimentId: identifier().notNull(),
     trialId: identifier().notNull(),
     fingerprint: identifier().notNull(),

@@ -5,10 +5,16 @@ import type { Db } from '../platform/db';
 import { findOwnAgents, type ServedAgent } from './read';
 
 /** Why nobody can run this version of an own agent now, and what mends that; or null. */
-export function ownAgentRefusal(key: string, hash: string, agent: ServedAgent | undefined): { reason: string; repair: string } | null {
-  if (!agent) return { reason: `Nobody serves the own agent "${key}".`, repair: 'Declare it, and run `crossrun dev`.' };
+export function ownAgentRefusal(
+  key: string,
+  hash: string,
+  agent: ServedAgent | undefined,
+): { reason: string; repair: string } | null {
+  if (!agent)
+    return { reason: `Nobody serves the own agent "${key}".`, repair: 'Declare it, and run `crossrun dev`.' };
   if (agent.served.includes(addressOf(key, hash))) return null;
-  if (agent.state === 'offline') return { reason: `The own agent "${key}" is offline.`, repair: remedyFor(agent) };
+  if (agent.state === 'offline')
+    return { reason: `The own agent "${key}" is offline.`, repair: remedyFor(agent) };
   return {
     reason: `The own agent "${key}" is stale: no \`crossrun dev\` serves this version.`,
     repair: agent.state === 'stale' ? remedyFor(agent) : `Use its latest version, ${agent.version}.`,

@@ -1,4 +1,4 @@
-import { and, eq, inArray, lt, ne, or, sql } from 'drizzle-orm';
+import { and, eq, gte, inArray, lt, ne, or, sql } from 'drizzle-orm';
 import { addressOf, OWN_LIMITS } from '$lib/domain/own-agents';
 import { Refusal } from '$lib/domain/refusal';
 import type { CopyState, Orders } from '$lib/protocol/own-agents';
@@ -90,7 +90,7 @@ async function pinnedAmong(db: Db, projectId: string, addresses: string[]): Prom
   const rows = await db
     .selectDistinct({ key: arms.agent, hash })
     .from(experiments)
-    .innerJoin(arms, eq(arms.experimentId, experiments.id))
+    .innerJoin(arms, and(eq(arms.experimentId, experiments.id), gte(arms.revision, experiments.revision)))
     .innerJoin(definitionVersions, eq(definitionVersions.id, arms.subjectVersionId))
     .where(and(eq(experiments.projectId, projectId), ne(experiments.status, 'complete')));
   const pinned = new Set(rows.map((row) => addressOf(row.key, row.hash ?? '')));
@@ -119,7 +119,9 @@ export async function serveCopy(app: App, actor: Actor, given: CopyState, socket
     state.hasRoom && start.length === 0 && (await claimDispatch(db, actor, state.copy, addresses));
   if (claimed) start.push(claimed);
   return {
-    start: start.flatMap(({ id, address, assignment }) => (assignment ? [{ id, address, ...assignment }] : [])),
+    start: start.flatMap(({ id, address, assignment }) =>
+      assignment ? [{ id, address, ...assignment }] : [],
+    ),
     stop: state.holds.filter((id) => !open.includes(id)),
     pinned: await pinnedAmong(
       db,

@@ -57,6 +57,7 @@ export async function pinnedWork<Key>(
       runId: run.id,
       trialId: run.trialId,
       attempt: run.attemptsUsed,
+      repeat: run.repeat,
       task: { ...mount(task, method.assets), key: run.task, prompt: run.fork?.prompt ?? task.prompt },
       ...(run.fork?.workspace && { startFrom: run.fork.workspace }),
       subject: { ...(contents.get(arm.subjectVersionId) as SubjectContent), key: arm.agent },

@@ -32,7 +32,7 @@ export async function findRun(db: Db, projectId: string, id: string): Promise<Ru
     origin: row.origin,
     parentId: row.parentId,
     commentCount: row.commentCount,
-ownerWords: joined.ownerWords,
+    ownerWords: joined.ownerWords,
     detailsVersion: row.detailsVersion,
     colour,
     createdAt: row.createdAt.toISOString(),

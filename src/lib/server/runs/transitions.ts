@@ -1,4 +1,3 @@
-import { isNotNull, not, sql } from 'drizzle-orm';
 import { afterTrial } from '$lib/domain/retry';
 import { outcomeOf, scoreOf } from '$lib/domain/score';
 import { isHeld } from '$lib/domain/spend-cap';
@@ -11,7 +10,7 @@ import { among } from '../platform/db';
 import { newId } from '../platform/ids';
 import { withLedger, type Ledger } from './ledger';
 import { pinnedWork } from './pinned';
-import { runs, trials, type RunRow } from './schema';
+import { trials, type RunRow } from './schema';
 
 export type Report =
   | { kind: 'judging'; lease: Lease }
@@ -96,9 +95,7 @@ async function claim(ledger: Ledger, tickets: string[], leaseSeconds: number): P
   experiment.tickets = experiment.tickets.filter(({ id }) => !valid.includes(id));
   const free = Math.min(valid.length, experiment.concurrency - experiment.active);
   if (free <= 0 || isHeld(experiment)) return new Map();
-  const offered = ledger.arms.filter(({ state }) => state === 'offered').map(({ id }) => id);
-  const accepted = offered.length > 0 ? not(among(runs.armId, offered)) : isNotNull(runs.armId);
-  const next = await ledger.load(sql`${runs.status} = 'queued' and ${accepted}`, free);
+  const next = await ledger.loadNext(free);
   const leaseUntil = new Date(ledger.now.getTime() + leaseSeconds * 1000);
   for (const run of next) {
     ledger.move(run, 'running', { attemptsUsed: run.attemptsUsed + 1 });

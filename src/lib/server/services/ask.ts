@@ -1,6 +1,7 @@
 import { and, eq, isNotNull, isNull, lt, lte, or, sql, type SQL } from 'drizzle-orm';
 import type { Assignment } from '$lib/protocol/dispatches';
-import { runReport, type RunReport, type ServiceReference } from '$lib/protocol/services';
+import { runReport, type RunReport } from '$lib/protocol/services';
+import type { ServiceWorkflow } from '$lib/protocol/subjects';
 import { hintDispatch } from '../dispatches/hints';
 import { isOpen } from '../dispatches/hold';
 import { dispatches, handovers, type HandoverRow } from '../dispatches/schema';
@@ -21,7 +22,7 @@ const inMs = (ms: number): SQL => sql`now() + make_interval(secs => ${ms / 1000}
 const nobodyAsks = or(isNull(handovers.askingUntil), lt(handovers.askingUntil, sql`now()`));
 const errored = (error: string): Answer<RunReport> => ({ value: { ending: { kind: 'errored', error } } });
 
-type Asked = HandoverRow & { service: ServiceReference };
+type Asked = HandoverRow & { service: ServiceWorkflow };
 
 /** The id is the dispatch's, so sending it twice starts nothing twice. */
 async function dispatch(
@@ -95,7 +96,7 @@ export async function askService(
     .select({ assignment: dispatches.assignment })
     .from(dispatches)
     .where(and(eq(dispatches.id, id), isOpen));
-  const answer = await exchange(app, handover, open?.assignment, signal);
+  const answer = await exchange(app, handover, open?.assignment ?? undefined, signal);
   if ('value' in answer) await takeReport(app, handover, answer.value);
   else if (signal?.aborted) return void (await db.update(handovers).set({ askingUntil: null }).where(named));
 
@@ -107,7 +108,9 @@ export async function askService(
       askingUntil: null,
       askAt: pause === null ? null : inMs(pause),
       silences: isStalling ? handover.silences + 1 : 0,
-      ...('value' in answer ? { taken: true, heardAt: sql`now()`, trouble: null } : { trouble: answer.trouble }),
+      ...('value' in answer
+        ? { taken: true, heardAt: sql`now()`, trouble: null }
+        : { trouble: answer.trouble }),
     })
     .where(named);
   if ('trouble' in answer !== (handover.trouble !== null)) hintDispatch(app, `dispatch:${id}`);
@@ -116,7 +119,13 @@ export async function askService(
     await db
       .update(handovers)
       .set({ askAt: null })
-      .where(and(eq(handovers.armId, handover.armId), isNotNull(handovers.askAt), isNotNull(handovers.fingerprint)));
+      .where(
+        and(
+          eq(handovers.armId, handover.armId),
+          isNotNull(handovers.askAt),
+          isNotNull(handovers.fingerprint),
+        ),
+      );
   }
   return answer;
 }

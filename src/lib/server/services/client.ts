@@ -67,7 +67,8 @@ export function serviceOf(app: App, { key, baseUrl, sealedApiKey }: ConnectionRo
     try {
       const response = await send(baseUrl + path, { method, headers, body: JSON.stringify(body), signal });
       const text = await textOf(response);
-      if (text === undefined) return troubled(`answered with over ${formatBytes(SERVICE_LIMITS.answerBytes)}.`);
+      if (text === undefined)
+        return troubled(`answered with over ${formatBytes(SERVICE_LIMITS.answerBytes)}.`);
       const status = response.statusCode ?? 0;
       const json = masker.value(jsonOf(text));
       if (status < 200 || status >= 300) {

@@ -1,13 +1,14 @@
 import type { Issue } from '$lib/domain/refusal';
 import { clip } from '$lib/domain/text';
-import type { ServedWorkflow, ServiceReference } from '$lib/protocol/services';
+import type { ServedWorkflow } from '$lib/protocol/services';
+import type { ServiceWorkflow } from '$lib/protocol/subjects';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { CHECK_CONNECTION, findService, servedWorkflows, type Answer } from './client';
 
 function problemOf(
   key: string,
-  { connection, workflow, version }: ServiceReference,
+  { connection, workflow, version }: ServiceWorkflow,
   served: Answer<ServedWorkflow[]>,
 ): string | undefined {
   if ('trouble' in served) return `${served.trouble} ${CHECK_CONNECTION}`;
@@ -22,7 +23,7 @@ export async function serviceIssues(
   app: App,
   db: Db,
   projectId: string,
-  agents: readonly { path: string; key: string; content: { service?: ServiceReference } }[],
+  agents: readonly { path: string; key: string; content: { service?: ServiceWorkflow } }[],
 ): Promise<Issue[]> {
   const asked = new Map<string, Promise<Answer<ServedWorkflow[]>>>();
   const issues = agents.map(async ({ path, key, content: { service } }) => {

@@ -9,7 +9,11 @@ const SOONEST_MS = 100;
 async function readWord(app: App, id: string): Promise<Word> {
   const { heardAt, trouble, askAt } = handovers;
   const [row] = await app.db
-    .select({ heardAt, trouble, dueInMs: sql<number | null>`extract(epoch from ${askAt} - now())::float8 * 1000` })
+    .select({
+      heardAt,
+      trouble,
+      dueInMs: sql<number | null>`extract(epoch from ${askAt} - now())::float8 * 1000`,
+    })
     .from(handovers)
     .where(eq(handovers.id, id));
   return { silentSince: row?.trouble ? row.heardAt : null, againInMs: row?.dueInMs ?? undefined };

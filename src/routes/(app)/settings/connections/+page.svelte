@@ -7,12 +7,14 @@
   import { hasRole } from '$lib/client/role';
   import ConnectionCard from '$lib/components/connections/ConnectionCard.svelte';
   import ConnectionForm from '$lib/components/connections/ConnectionForm.svelte';
+  import ServiceForm from '$lib/components/connections/ServiceForm.svelte';
   import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import { confirm } from '$lib/components/ui/confirm.svelte';
   import Dialog from '$lib/components/ui/Dialog.svelte';
   import EmptyState from '$lib/components/ui/EmptyState.svelte';
   import { toastFailure } from '$lib/components/ui/toast.svelte';
+  import { SERVICE } from '$lib/domain/connections';
   import type { Connection } from '$lib/protocol/connections';
   import type { PageProps } from './$types';
 
@@ -21,9 +23,10 @@
   const testing = new SvelteSet<string>();
   let open = $state(false);
   let edited = $state.raw<Connection>();
+  let isService = $state(false);
 
-  function edit(connection?: Connection): void {
-    [edited, open] = [connection, true];
+  function edit(connection?: Connection, service = connection?.provider === SERVICE): void {
+    [edited, isService, open] = [connection, service, true];
   }
 
   async function test({ id }: Connection): Promise<void> {
@@ -37,7 +40,7 @@
     const agreed = await confirm({
       title: `Remove “${key}”?`,
       description:
-        'Its key is deleted. Agents and judges that name it stop working, in live experiments too.',
+        'Its key is deleted. Agents, judges and workflows that name it stop working, in live experiments too.',
       action: 'Remove connection',
       danger: true,
     });
@@ -51,7 +54,15 @@
 </script>
 
 {#snippet add()}
-  {#if isAdmin}<Button variant="primary" icon={Plus} onclick={() => edit()}>Connect a provider</Button>{/if}
+  {#if isAdmin}<div class="flex flex-wrap justify-center gap-2">
+      <Button onclick={() => edit(undefined, true)}>Connect a workflow service</Button><Button
+        variant="primary"
+        icon={Plus}
+        onclick={() => edit()}
+      >
+        Connect a provider
+      </Button>
+    </div>{/if}
 {/snippet}
 
 {#if data.connections.length === 0}
@@ -67,7 +78,7 @@
   </Card>
 {:else}
   <div class="flex flex-wrap items-center justify-between gap-3">
-    <p class="text-muted">Agents and judges reach their models through these, without holding a key.</p>
+    <p class="text-muted">Models and workflow services are reached through these, so no agent holds a key.</p>
     {@render add()}
   </div>
   {#each data.connections as connection (connection.id)}
@@ -79,6 +90,13 @@
   {/each}
 {/if}
 
-<Dialog bind:open wide title={edited ? `Edit “${edited.key}”` : 'Connect a provider'}>
-  <ConnectionForm connection={edited} {onsaved} />
+<Dialog
+  bind:open
+  wide
+  title={edited ? `Edit “${edited.key}”` : `Connect a ${isService ? 'workflow service' : 'provider'}`}
+>
+  {#if isService}<ServiceForm connection={edited} {onsaved} />{:else}<ConnectionForm
+      connection={edited}
+      {onsaved}
+    />{/if}
 </Dialog>
