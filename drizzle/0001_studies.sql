@@ -1,3 +1,38 @@
+CREATE TABLE "conflicts" (
+	"id" text collate "C" PRIMARY KEY NOT NULL,
+	"handover_id" text collate "C" NOT NULL,
+	"experiment_id" text collate "C" NOT NULL,
+	"trial_id" text collate "C" NOT NULL,
+	"fingerprint" text collate "C" NOT NULL,
+	"reported" jsonb NOT NULL,
+	"sealed" text NOT NULL,
+	"tree" text collate "C",
+	"resolution" jsonb
+);
+--> statement-breakpoint
+CREATE TABLE "handovers" (
+	"id" text collate "C" PRIMARY KEY NOT NULL,
+	"project_id" text collate "C" NOT NULL,
+	"experiment_id" text collate "C" NOT NULL,
+	"arm_id" text collate "C" NOT NULL,
+	"run_id" text collate "C" NOT NULL,
+	"trial_id" text collate "C" NOT NULL,
+	"holder_user_id" text collate "C",
+	"fingerprint" text collate "C",
+	"final_word" jsonb,
+	"words" integer DEFAULT 0 NOT NULL,
+	"service" jsonb,
+	"taken" boolean DEFAULT false NOT NULL,
+	"events_read" integer DEFAULT 0 NOT NULL,
+	"warnings" jsonb DEFAULT '[]' NOT NULL,
+	"ask_at" timestamp (3) with time zone,
+	"asking_until" timestamp (3) with time zone,
+	"heard_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"silences" integer DEFAULT 0 NOT NULL,
+	"trouble" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "policies" (
 	"project_id" text collate "C" PRIMARY KEY NOT NULL,
 	"rules" jsonb NOT NULL,
@@ -6,7 +41,10 @@ CREATE TABLE "policies" (
 	"changed_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "dispatches" ALTER COLUMN "trial_id" DROP NOT NULL;--> statement-breakpoint
+ALTER TABLE "dispatches" ALTER COLUMN "assignment" DROP NOT NULL;--> statement-breakpoint
 ALTER TABLE "projects" ADD COLUMN "evaluations_version" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
+ALTER TABLE "dispatches" ADD COLUMN "resolves" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "arms" ADD COLUMN "revision" integer DEFAULT 1 NOT NULL;--> statement-breakpoint
 ALTER TABLE "arms" ADD COLUMN "state" text DEFAULT 'accepted' NOT NULL;--> statement-breakpoint
 ALTER TABLE "arms" ADD COLUMN "refusal" jsonb;--> statement-breakpoint
@@ -24,5 +62,12 @@ ALTER TABLE "workers" ADD COLUMN "pid" integer DEFAULT 0 NOT NULL;--> statement-
 ALTER TABLE "workers" ADD COLUMN "state" text DEFAULT 'serving' NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "load" jsonb DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "started_at" timestamp (3) with time zone DEFAULT now() NOT NULL;--> statement-breakpoint
+ALTER TABLE "conflicts" ADD CONSTRAINT "conflicts_handover_id_handovers_id_fk" FOREIGN KEY ("handover_id") REFERENCES "public"."handovers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "handovers" ADD CONSTRAINT "handovers_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "policies" ADD CONSTRAINT "policies_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "conflicts_handover_id_index" ON "conflicts" USING btree ("handover_id");--> statement-breakpoint
+CREATE INDEX "conflicts_experiment_id_id_index" ON "conflicts" USING btree ("experiment_id","id");--> statement-breakpoint
+CREATE INDEX "handovers_run_id_index" ON "handovers" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "handovers_experiment_id_index" ON "handovers" USING btree ("experiment_id");--> statement-breakpoint
+CREATE INDEX "handovers_asked" ON "handovers" USING btree ("ask_at") WHERE "handovers"."ask_at" is not null;--> statement-breakpoint
 CREATE INDEX "arms_offered" ON "arms" USING btree ("offered_at") WHERE "arms"."state" = 'offered';
