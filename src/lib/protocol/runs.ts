@@ -3,6 +3,7 @@ import { fieldOf, filterOf, KEYED_KINDS, TABLE_LIMITS } from '../domain/run-fiel
 import { RUN_ORIGINS, RUN_STATUSES, TRIAL_STATUSES } from '../domain/status';
 import { verdict } from './criteria';
 import { byId, id, listOf, paging, queryList, timestamp, type Operations } from './operation';
+import { revisionQuery } from './revision-query';
 
 const unknownOrNumber = z.number().nullable();
 
@@ -134,6 +135,7 @@ export type RunFilter = z.output<typeof runFilter>;
 
 export const runQuery = paging.extend(runFilter.shape).extend({
   id,
+  ...revisionQuery,
   /** The fields to give in each run's `cells`. */
   columns: atMost(TABLE_LIMITS.columns, fieldName),
   sort: fieldName.default('position'),

@@ -19,8 +19,9 @@ export async function renewLeases(app: App, trialIds: string[]): Promise<Set<str
   return new Set(rows.map(({ id }) => id));
 }
 
-/** Ends the trials whose worker has gone silent, so that their runs are tried again. */
-export async function reapLeases(app: App): Promise<void> {
+/** Ends the trials whose worker has gone silent, so that their runs are tried again. Answers how many. */
+export async function reapLeases(app: App): Promise<number> {
+  let reaped = 0;
   const expired = lt(trials.leaseUntil, sql`now()`);
   const stale = await app.db
     .select({ experimentId: runs.experimentId, runIds: sql<string[]>`array_agg(${runs.id})` })
@@ -38,9 +39,11 @@ export async function reapLeases(app: App): Promise<void> {
         .for('no key update');
       for (const trial of stillExpired) {
         const run = held.get(trial.runId);
-        if (holdsLease(run, trial.id))
-          endTrial(ledger, run, { kind: 'lost', error: 'Its worker stopped answering.' });
+        if (!holdsLease(run, trial.id)) continue;
+        endTrial(ledger, run, { kind: 'lost', error: 'Its worker stopped answering.' });
+        reaped++;
       }
     });
   }
+  return reaped;
 }
