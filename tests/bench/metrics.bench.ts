@@ -1,10 +1,13 @@
-// CROSSRUN_BENCH_MLFLOW=ADDRESS runs the HTTP workloads on that MLflow too. CROSSRUN_BENCH_SCALE=0.1 shrinks them.
+// Metric ingest, charts and disk. CROSSRUN_BENCH_SCALE=0.1 shrinks them.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import postgres from 'postgres';
 import { packagePath } from '$lib/server/platform/package-path';
+import { openAim } from './aim';
 import { inParallel, medianMs, quantile, report, timed } from './measure';
+import { bestOf, mlflowAddresses } from './peer';
 import type { Server } from './server';
 import { connectTo } from './tracker';
 
@@ -117,12 +120,6 @@ async function chartMs(own: Tracker, runs: string[], points: number) {
   return medianMs(read, 9);
 }
 
-async function peerChartMs(peer: Tracker, count: number, points: number) {
-  const query = (await seed(peer, count, points)).map((run) => `run_ids=${run}`).join('&');
-  const path = `/ajax-api/2.0/mlflow/metrics/get-history-bulk-interval?${query}&metric_key=loss&max_results=320`;
-  return medianMs(async () => assert(JSON.parse(await peer.send(path)).metrics.length > 0), 1);
-}
-
 /** With indexes and row headers. `full` rewrites the tables; without it, they keep room that later points reuse. */
 async function bytesStored({ databaseUrl }: Server, vacuum: 'vacuum' | 'vacuum full') {
   const tables = ['metric_batches', 'metric_backlogs', 'series', 'series_chunks', 'replaced_points'];
@@ -165,8 +162,8 @@ async function longSeries(own: Tracker, points: number) {
 
 export default async function bench(server: Server) {
   const own = tracker(server.url, server.token);
-  const address = process.env.CROSSRUN_BENCH_MLFLOW;
-  const peer = address ? tracker(address) : undefined;
+  const mlflows = mlflowAddresses.map((address) => tracker(address));
+  const aim = await openAim(process.env.CROSSRUN_BENCH_AIM_REPO ?? join(server.dir, 'aim'));
 
   let stored = 0;
   const empty = await bytesStored(server, 'vacuum');
@@ -177,11 +174,13 @@ export default async function bench(server: Server) {
     const ms = await chartMs(own, await seed(own, count, points), points);
     stored += count * points;
     report(`Chart of ${count} × ${points} points, spike kept`, ms, 'ms', {
-      MLflow: peer && (await peerChartMs(peer, count, points)),
+      Aim: await aim?.chartMs(count, points, SPIKE),
     });
   }
   for (const vacuum of ['vacuum', 'vacuum full'] as const)
-    report(`Disk a point, after ${vacuum}`, ((await bytesStored(server, vacuum)) - empty) / stored, 'B');
+    report(`Disk a point, after ${vacuum}`, ((await bytesStored(server, vacuum)) - empty) / stored, 'B', {
+      Aim: aim && aim.bytesStored() / stored,
+    });
 
   for (const [batch, clients, requests] of [
     [1000, 1, 40],
@@ -191,7 +190,7 @@ export default async function bench(server: Server) {
   ] as const) {
     const rate = (to: Tracker) => ingest(to, batch, clients, scaled(requests));
     report(`Ingest, ${batch} a request, ${clients} at once`, await rate(own), 'points/s', {
-      MLflow: peer && (await rate(peer)),
+      MLflow: await bestOf(mlflows, rate),
     });
   }
   report(
@@ -201,6 +200,9 @@ export default async function bench(server: Server) {
   );
   await wideLoop(own, scaled(2_000));
   await longSeries(own, scaled(10_000_000));
-  for (const calls of [4_000, 200_000].map(scaled))
-    report(`SDK, ${calls} calls until flushed`, await sdkCalls(server, own, calls), 'calls/s');
+  const [few, many] = [scaled(4_000), scaled(200_000)];
+  report(`SDK, ${few} calls until flushed`, await sdkCalls(server, own, few), 'calls/s', {
+    Aim: await (await openAim(join(server.dir, 'aim-calls')))?.callsASecond(few, SPIKE),
+  });
+  report(`SDK, ${many} calls until flushed`, await sdkCalls(server, own, many), 'calls/s');
 }

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import postgres from 'postgres';
 import { inParallel, medianMs, report } from './measure';
+import { mlflowAddresses } from './peer';
 import type { Server } from './server';
 import { connectTo } from './tracker';
 
@@ -120,7 +121,7 @@ async function tableMs(own: Tracker, id: string, count: number, { byMetric, filt
 
 export default async function bench(server: Server) {
   const own = connectTo(server.url, server.token);
-  const address = process.env.CROSSRUN_BENCH_MLFLOW;
+  const [address] = mlflowAddresses;
   const [few, many] = [10_000 * SCALE, 100_000 * SCALE];
   const peerMs = new Map<Workload, number>();
   if (address) {

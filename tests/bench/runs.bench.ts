@@ -1,5 +1,4 @@
 // Trivial runs with one check each, through the whole `crossrun run` command, and the launch of a large experiment.
-// CROSSRUN_BENCH_PROMPTFOO names promptfoo's command, to measure it on the same tasks.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -8,6 +7,7 @@ import { promisify } from 'node:util';
 import postgres from 'postgres';
 import { packagePath } from '$lib/server/platform/package-path';
 import { medianMs, quantile, report, timed } from './measure';
+import { peerEnv } from './peer';
 import type { Server } from './server';
 
 const RUNS = 1_000;
@@ -33,7 +33,7 @@ async function promptfoo({ dir }: Server): Promise<number | undefined> {
     const flags = ['-j', String(AT_ONCE), '--no-cache', '--no-share', '--no-table', '--no-progress-bar'];
     return run(command, ['eval', '-c', 'promptfoo.json', ...flags], {
       cwd: dir,
-      env: { HOME: dir },
+      env: peerEnv(dir),
       maxBuffer: 2 ** 28,
     });
   };

@@ -5,6 +5,7 @@ import { PbfWriter } from 'pbf';
 import { trialIdOf } from '$lib/server/imports/trials';
 import { hashOf } from '$lib/server/platform/hash';
 import { quantile, report, timed } from './measure';
+import { bestOf, mlflowAddresses } from './peer';
 import type { Server } from './server';
 
 const SCALE = Number(process.env.CROSSRUN_BENCH_SCALE ?? 1);
@@ -100,14 +101,14 @@ export default async function spans({ url, token, api }: Server): Promise<void> 
       return (await api('GET /trials/:id/spans', { id })).items.length;
     },
   };
-  const peer = process.env.CROSSRUN_BENCH_MLFLOW;
+
   // Each takes some seconds a round.
   report(
     `OTLP, ${CLIENTS} clients, ${TRACES} traces of ${SPANS} spans a request`,
     await spansASecond(own, Math.ceil(40 * SCALE)),
     'spans/s',
     {
-      MLflow: peer ? await spansASecond(await mlflowAt(peer), 2) : undefined,
+      MLflow: await bestOf(mlflowAddresses, async (address) => spansASecond(await mlflowAt(address), 2)),
     },
   );
 }

@@ -3,6 +3,7 @@ import BookOpen from '@lucide/svelte/icons/book-open';
 import Bot from '@lucide/svelte/icons/bot';
 import CalendarClock from '@lucide/svelte/icons/calendar-clock';
 import ClipboardCheck from '@lucide/svelte/icons/clipboard-check';
+import Cpu from '@lucide/svelte/icons/cpu';
 import Dices from '@lucide/svelte/icons/dices';
 import FileText from '@lucide/svelte/icons/file-text';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
@@ -90,6 +91,7 @@ const GROUPS: Group[] = [
   {
     label: 'Project',
     entries: [
+      { label: 'Workers', href: '/labs/workers', icon: Cpu },
       { label: 'Settings', href: '/settings/members', icon: Settings, covers: ['/settings'] },
       { label: 'API reference', href: '/reference', icon: BookOpen },
     ],
