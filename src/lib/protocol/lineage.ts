@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LINEAGE_WARNINGS } from '../domain/lineage';
 import { byId, id, listOf, paging, timestamp, type Operations } from './operation';
 import { run, runDetail } from './runs';
+import { revisionQuery } from './revision-query';
 
 const warning = z.enum(Object.values(LINEAGE_WARNINGS)).nullable();
 
@@ -44,7 +45,7 @@ export type Fork = z.output<typeof fork>;
 export const lineageOperations = {
   'GET /experiments/:id/directory': {
     summary: "List an experiment's runs by family",
-    input: directoryQuery,
+    input: directoryQuery.extend(revisionQuery),
     output: directory,
   },
   'GET /runs/:id/related': {

@@ -5,8 +5,9 @@ import { analysis, claim, pair } from './analysis';
 import { seriesCurve, seriesQuery, seriesSummary } from './metrics';
 import { id, listOf, paging, queryBoolean, queryList, queryNumber, type Operations } from './operation';
 import { run } from './runs';
+import { byRevision, revisionNumber, revisionQuery } from './revision-query';
 
-export const summaryQuery = z.object({ id, basis: z.enum(BASES).default('first') });
+export const summaryQuery = byRevision.extend({ basis: z.enum(BASES).default('first') });
 export type SummaryQuery = z.output<typeof summaryQuery>;
 
 export const summary = z.object({
@@ -28,11 +29,10 @@ export const disagreementList = listOf(z.object({ task: z.string(), a: side, b: 
 });
 export type DisagreementList = z.output<typeof disagreementList>;
 
-export const dropQuery = summaryQuery.extend({ baseline: id });
+export const dropQuery = summaryQuery.extend({ baseline: id, baselineRevision: revisionNumber.optional() });
 export type DropQuery = z.output<typeof dropQuery>;
 
-export const compareQuery = z.object({
-  id,
+export const compareQuery = byRevision.extend({
   /** By default the first task's runs, or the latest that were reported. */
   run: queryList(id)
     .refine(
@@ -72,7 +72,9 @@ export const runComparison = z.object({
 });
 export type RunComparison = z.output<typeof runComparison>;
 
-export const groupedSeriesQuery = seriesQuery.pick({ id: true, key: true, from: true, to: true });
+export const groupedSeriesQuery = seriesQuery
+  .pick({ id: true, key: true, from: true, to: true })
+  .extend(revisionQuery);
 export type GroupedSeriesQuery = z.output<typeof groupedSeriesQuery>;
 
 export const groupedSeries = z.object({

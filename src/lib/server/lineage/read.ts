@@ -13,15 +13,24 @@ import {
 import { found } from '$lib/domain/refusal';
 import type { Ancestry, Directory, DirectoryRow } from '$lib/protocol/lineage';
 import type { List, Paging } from '$lib/protocol/operation';
+import type { ByRevision } from '$lib/protocol/revision-query';
 import type { Actor } from '../access/actor';
 import { experimentVersion } from '../experiments/read';
 import { experiments } from '../experiments/schema';
+import { ofScope, runScope } from '../experiments/scope';
 import type { App } from '../platform/app';
 import { among, snapshot, type Db } from '../platform/db';
 import { pageOf, readCursor } from '../platform/pages';
 import { runs } from '../runs/schema';
 import { runColumns, runName } from '../runs/views';
-import { absentParents, activeAt, latestParentless, linkedRuns, walkFromRun } from './relatives';
+import {
+  absentParents,
+  activeAt,
+  descendantsOutside,
+  latestParentless,
+  linkedRuns,
+  walkFromRun,
+} from './relatives';
 
 type Query = Paging & { id: string };
 
@@ -60,20 +69,23 @@ async function pageOfRows(
   return { ...page, items: page.items.map((place) => ({ ...found(byId.get(place.id), 'run'), ...place })) };
 }
 
-export function getDirectory(app: App, actor: Actor, query: Query): Promise<Directory> {
-  const { id } = query;
+export function getDirectory(app: App, actor: Actor, query: Query & ByRevision): Promise<Directory> {
   return snapshot(app.db, async (tx) => {
-    const version = await experimentVersion(tx, actor, id);
+    const scope = await runScope(tx, actor.projectId, query);
+    const linked = await linkedRuns(tx, scope);
     // Of the runs without relatives, only those that could be on this page are read.
-    const relatives = [
-      ...(await linkedRuns(tx, actor.projectId, id)),
-      ...(await latestParentless(tx, id, offsetOf(query) + query.limit + 1)),
-    ];
-    const own = new Set(relatives.filter(({ experimentId }) => experimentId === id).map((run) => run.id));
-    const roots = rootsOf(await membersOf(tx, actor, relatives), (one) => own.has(one));
+    const read = [...linked, ...(await latestParentless(tx, scope, offsetOf(query) + query.limit + 1))];
+    const own = new Set(read.map(({ id }) => id));
+    const others = await descendantsOutside(
+      tx,
+      actor.projectId,
+      scope,
+      linked.map(({ id }) => id),
+    );
+    const roots = rootsOf(await membersOf(tx, actor, [...read, ...others]), (one) => own.has(one));
     const outside = withDescendants(roots).filter(({ run }) => !own.has(run.id)).length;
-    const total = outside + (await tx.$count(runs, eq(runs.experimentId, id)));
-    return { ...(await pageOfRows(tx, directoryOf(roots), query, total)), version };
+    const total = outside + (await tx.$count(runs, ofScope(scope)));
+    return { ...(await pageOfRows(tx, directoryOf(roots), query, total)), version: scope.version };
   });
 }
 

@@ -1,5 +1,6 @@
-import { and, desc, eq, isNull, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Absent, Relative } from '$lib/domain/lineage';
+import { ofScope, type RunScope } from '../experiments/scope';
 import { among, type Db } from '../platform/db';
 import { runs } from '../runs/schema';
 import { deletedRuns } from '../tracking/schema';
@@ -45,22 +46,34 @@ export function walkFromRun(
   );
 }
 
-/** The experiment's runs that have a parent or a child, and all their descendants. */
-export function linkedRuns(db: Db, projectId: string, experimentId: string): Promise<PlacedRelative[]> {
-  const start = sql`
-    select id, parent_id from runs where project_id = ${projectId} and parent_id is not null and experiment_id = ${experimentId}
-    union select parent.id, parent.parent_id
-    from (select distinct parent_id from runs where project_id = ${projectId} and parent_id is not null) child,
-      lateral (select id, parent_id, experiment_id from runs where id = child.parent_id offset 0) parent
-    where parent.experiment_id = ${experimentId}`;
+/** The revision's runs that have a parent or a child. */
+export function linkedRuns(db: Db, scope: RunScope): Promise<Relative[]> {
+  const own = (isLinked: SQL | undefined) =>
+    db
+      .select(relative)
+      .from(runs)
+      .where(and(ofScope(scope), isLinked));
+  const isParent = sql`${runs.id} in (select parent_id from runs child where parent_id is not null)`;
+  return own(isNotNull(runs.parentId)).unionAll(own(and(isNull(runs.parentId), isParent)));
+}
+
+/** The descendants of some of a revision's runs, from those on that are not the revision's. */
+export function descendantsOutside(
+  db: Db,
+  projectId: string,
+  scope: RunScope,
+  ids: string[],
+): Promise<PlacedRelative[]> {
+  const start = sql`select id, parent_id from runs
+    where ${among(runs.parentId, ids)} and project_id = ${projectId} and not ${ofScope(scope)}`;
   return walk(db, projectId, start, 'down');
 }
 
-export function latestParentless(db: Db, experimentId: string, most: number): Promise<PlacedRelative[]> {
+export function latestParentless(db: Db, scope: RunScope, most: number): Promise<Relative[]> {
   return db
     .select(relative)
     .from(runs)
-    .where(and(eq(runs.experimentId, experimentId), isNull(runs.parentId)))
+    .where(and(ofScope(scope), isNull(runs.parentId)))
     .orderBy(desc(activeAt), desc(runs.id))
     .limit(most);
 }

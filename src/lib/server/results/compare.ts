@@ -4,8 +4,8 @@ import type { SeriesSummary } from '$lib/protocol/metrics';
 import type { CompareQuery, ComparedRun, RunComparison } from '$lib/protocol/results';
 import type { Actor } from '../access/actor';
 import { definitionVersions } from '../definitions/schema';
-import { experimentVersion } from '../experiments/read';
 import { arms } from '../experiments/schema';
+import { isWhole, ofScope, runScope, type RunScope } from '../experiments/scope';
 import { waitingOf } from '../metrics/batches';
 import { metricBatches, series } from '../metrics/schema';
 import { summaryOf, withWaiting } from '../metrics/summaries';
@@ -13,17 +13,18 @@ import type { App } from '../platform/app';
 import { among, mentions, snapshot, type Db } from '../platform/db';
 import { runs, trials } from '../runs/schema';
 import { runColumns } from '../runs/views';
+import { metricKeysIn } from '../tracking/keys';
 import { runLabels } from '../tracking/schema';
 
 const RUNS_AT_FIRST = 10;
 const SETTING_CHARACTERS = 2_000;
 
-async function firstChoice(tx: Db, experimentId: string): Promise<string[]> {
+async function firstChoice(tx: Db, scope: RunScope): Promise<string[]> {
   const some = (order: SQL): Promise<{ id: string; task: string | null; repeat: number }[]> =>
     tx
       .select({ id: runs.id, task: runs.task, repeat: runs.repeat })
       .from(runs)
-      .where(and(eq(runs.experimentId, experimentId), ne(runs.origin, 'child')))
+      .where(and(ofScope(scope), ne(runs.origin, 'child')))
       .orderBy(order)
       .limit(RUNS_AT_FIRST);
   const first = await some(sql`${runs.position}`);
@@ -43,17 +44,19 @@ function flattened(value: unknown, path: string): ComparedRun['settings'] {
   return [[path, clip(typeof value === 'string' ? value : JSON.stringify(value), SETTING_CHARACTERS)]];
 }
 
+const keysOfRuns = (these: SQL): SQL => sql`
+  select ${series.key} from ${series} join ${runs} on ${runs.id} = ${series.runId} where ${these}
+  union
+  select unnest(${metricBatches.keys}) from ${metricBatches} join ${runs} on ${runs.id} = ${metricBatches.runId} where ${these}`;
+
 async function readKeys(
   tx: Db,
-  scope: SQL,
+  logged: SQL,
   { q, keys }: CompareQuery,
 ): Promise<Pick<RunComparison, 'keys' | 'totalKeys'>> {
   const rows = await tx.execute<{ key: string; total: number }>(sql`
-    select key, (count(*) over ())::int total from (
-      select ${series.key} from ${series} join ${runs} on ${runs.id} = ${series.runId} where ${scope}
-      union
-      select unnest(${metricBatches.keys}) from ${metricBatches} join ${runs} on ${runs.id} = ${metricBatches.runId} where ${scope}
-    ) logged where ${q ? mentions(sql`key collate "default"`, q) : sql`true`} order by key limit ${keys}`);
+    select key, (count(*) over ())::int total from (${logged}) logged
+    where ${q ? mentions(sql`key collate "default"`, q) : sql`true`} order by key limit ${keys}`);
   return { keys: rows.map(({ key }) => key), totalKeys: rows[0]?.total ?? 0 };
 }
 
@@ -93,8 +96,8 @@ export async function readFigures(
 
 export function compareRuns(app: App, actor: Actor, query: CompareQuery): Promise<RunComparison> {
   return snapshot(app.db, async (tx) => {
-    const version = await experimentVersion(tx, actor, query.id);
-    const asked = query.run ?? (await firstChoice(tx, query.id));
+    const scope = await runScope(tx, actor.projectId, query);
+    const asked = query.run ?? (await firstChoice(tx, scope));
     const rows = await tx
       .select({
         run: runColumns,
@@ -117,12 +120,14 @@ export function compareRuns(app: App, actor: Actor, query: CompareQuery): Promis
     const ids = own.map(({ run }) => run.id);
     const listed = await readKeys(
       tx,
-      query.allKeys ? eq(runs.experimentId, query.id) : among(runs.id, ids),
+      query.allKeys && isWhole(scope)
+        ? metricKeysIn(query.id)
+        : keysOfRuns(query.allKeys ? ofScope(scope) : among(runs.id, ids)),
       query,
     );
     const figures = await readFigures(tx, ids, listed.keys);
     return {
-      version,
+      version: scope.version,
       ...listed,
       runs: own.map(({ run, streamVersion, detailsVersion, params, subject, trial }) => ({
         run,

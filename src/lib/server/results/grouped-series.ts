@@ -1,11 +1,11 @@
-import { and, eq, ne, sql } from 'drizzle-orm';
+import { and, ne, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { bucketWidth } from '$lib/domain/series';
 import { SeriesGroup } from '$lib/domain/series-group';
 import { storable } from '$lib/domain/text';
 import type { GroupedSeries, GroupedSeriesQuery } from '$lib/protocol/results';
 import type { Actor } from '../access/actor';
-import { experimentVersion } from '../experiments/read';
+import { ofScope, runScope, type RunScope } from '../experiments/scope';
 import { curveOf, type Range } from '../metrics/curve';
 import { toNumbers } from '../metrics/packing';
 import { countOf, NO_POINTS, stepAt, type Points } from '../metrics/points';
@@ -27,7 +27,7 @@ interface Member {
 }
 
 /** Of each run, the series of its latest trial that logged the key. */
-async function readMembers(tx: Db, experimentId: string, key: string): Promise<Member[]> {
+async function readMembers(tx: Db, scope: RunScope, key: string): Promise<Member[]> {
   const rows = await tx.execute<{
     agent: string | null;
     id: string | null;
@@ -35,7 +35,7 @@ async function readMembers(tx: Db, experimentId: string, key: string): Promise<M
     last: number | null;
     waiting: Buffer | null;
   }>(sql`
-    with own as (select id, agent from runs where experiment_id = ${experimentId} and origin <> 'child'),
+    with own as (select id, agent from runs where ${ofScope(scope)} and origin <> 'child'),
     logged as (
       select run_id, trial_id, s.id, s.last_step, null::bytea waiting from series s join own on own.id = run_id where key = ${key}
       union all
@@ -77,8 +77,8 @@ function groupsFor(members: readonly Member[], { from, to }: Range): Map<string 
   );
 }
 
-async function readGroups(tx: Db, experimentId: string, key: string, range: Range): Promise<GroupedSeries> {
-  const members = await readMembers(tx, experimentId, key);
+async function readGroups(tx: Db, scope: RunScope, key: string, range: Range): Promise<GroupedSeries> {
+  const members = await readMembers(tx, scope, key);
   const groups = groupsFor(members, range);
   for (let start = 0; start < members.length; start += SERIES_A_READ) {
     const some = members.slice(start, start + SERIES_A_READ);
@@ -110,23 +110,23 @@ const clamp = (step: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, s
 export async function getGroupedSeries(
   app: App,
   actor: Actor,
-  { id, key, from, to }: GroupedSeriesQuery,
+  { id, revision, key, from, to }: GroupedSeriesQuery,
 ): Promise<GroupedSeries> {
-  const version = await experimentVersion(app.db, actor, id);
+  const scope = await runScope(app.db, actor.projectId, { id, revision });
   // Points raise their run's counter, and not the experiment's.
   const [written] = await app.db
     .select({ sum: sql<string>`sum(${runs.streamVersion})` })
     .from(runs)
-    .where(and(eq(runs.experimentId, id), ne(runs.origin, 'child')));
+    .where(and(ofScope(scope), ne(runs.origin, 'child')));
   const range = {
     from: clamp(Math.ceil(from ?? -Infinity)),
     to: clamp(Math.floor(to ?? Infinity)),
     buckets: BUCKETS,
   };
-  const question = JSON.stringify([app.prefix, id, version, written?.sum, key, range]);
+  const question = JSON.stringify([app.prefix, scope, written?.sum, key, range]);
   let answer = answers.get(question);
   if (!answer) {
-    answer = snapshot(sharedDb(app), (tx) => readGroups(tx, id, storable(key), range));
+    answer = snapshot(sharedDb(app), (tx) => readGroups(tx, scope, storable(key), range));
     answers.set(question, answer);
     answer.catch(() => answers.delete(question));
   }

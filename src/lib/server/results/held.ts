@@ -1,15 +1,17 @@
-import { and, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { found } from '$lib/domain/refusal';
 import { totalsOf } from '$lib/domain/tally';
+import type { ByRevision } from '$lib/protocol/revision-query';
 import type { Actor } from '../access/actor';
 import { experiments } from '../experiments/schema';
+import { inRevision, runScope, type RunScope } from '../experiments/scope';
 import type { App } from '../platform/app';
 import { drizzleOn } from '../platform/driver';
 import { snapshot, type Db } from '../platform/db';
 import { readResultRows, type StoredResult } from './rows';
 
-/** An experiment's runs at one version. */
+/** A revision's runs at one version of its experiment. */
 export interface Results {
   name: string;
   version: number;
@@ -25,40 +27,46 @@ const REST = { leastMs: 500, times: 10 };
 /** Unlike `app.db`, it is not cancelled when one of the viewers who wait for it leaves. */
 export const sharedDb = (app: App): Db => drizzleOn(app.db.$client);
 
-async function readHead(
-  db: Db,
-  projectId: string,
-  id: string,
-): Promise<Omit<Results, 'rows'> & { total: number }> {
-  const { name, version, status, tally } = experiments;
+interface Head extends Omit<Results, 'rows'> {
+  scope: RunScope;
+  /** Unknown for an earlier revision, from which no run is ever deleted. */
+  total?: number;
+}
+
+async function readHead(db: Db, projectId: string, asked: ByRevision): Promise<Head> {
+  const scope = await runScope(db, projectId, asked);
+  const { name, status, tally } = experiments;
   const [row] = await db
-    .select({ name, version, status, tally })
+    .select({ name, status, tally })
     .from(experiments)
-    .where(and(eq(experiments.id, id), eq(experiments.projectId, projectId)));
-  const head = found(row, 'experiment');
+    .where(eq(experiments.id, asked.id));
+  const experiment = found(row, 'experiment');
   return {
-    name: head.name,
-    version: head.version,
-    live: head.status !== 'complete',
-    total: totalsOf(head.tally).total,
+    scope,
+    name: experiment.name,
+    version: scope.version,
+    live: scope.isCurrent && experiment.status !== 'complete',
+    total: scope.isCurrent ? totalsOf(experiment.tally).total : undefined,
   };
 }
 
-/** Keeps one experiment's runs, and catches up by reading only those that changed. */
+/** Keeps one revision's runs, and catches up by reading only those that changed. */
 class Holder {
   results: Results | undefined;
   restsUntil = 0;
   reading: Promise<void> | undefined;
   readonly #byId = new Map<string, StoredResult>();
 
-  async catchUp(tx: Db, projectId: string, id: string): Promise<void> {
+  async catchUp(tx: Db, projectId: string, asked: ByRevision): Promise<void> {
     const began = performance.now();
-    const { total, ...head } = await readHead(tx, projectId, id);
+    const { total, scope, ...head } = await readHead(tx, projectId, asked);
     const since = this.results?.version;
-    for (const row of await readResultRows(tx, id, since)) this.#byId.set(row.id, row);
+    const read = (after?: number): Promise<StoredResult[]> =>
+      readResultRows(tx, asked.id, after, inRevision(scope));
+    for (const row of await read(since)) this.#byId.set(row.id, row);
     // A deleted run shows only in the count.
-    if (since !== undefined && this.#byId.size !== total) {
-      const all = await readResultRows(tx, id);
+    if (since !== undefined && total !== undefined && this.#byId.size !== total) {
+      const all = await read();
       this.#byId.clear();
       for (const row of all) this.#byId.set(row.id, row);
     }
@@ -76,19 +84,20 @@ const holders = new LRUCache<string, Holder>({
 });
 
 /** The same object for every viewer of one version. A live experiment's may be a moment behind. */
-export async function resultsOf(app: App, { projectId }: Actor, id: string): Promise<Results> {
-  const head = await readHead(app.db, projectId, id);
-  const key = `${app.prefix}:${id}`;
+export async function resultsOf(app: App, { projectId }: Actor, asked: ByRevision): Promise<Results> {
+  const head = await readHead(app.db, projectId, asked);
+  const { experimentId: id, revision, from, to } = head.scope;
+  const key = `${app.prefix}:${id}:${revision}`;
   const holder = holders.get(key) ?? new Holder();
   // The cache weighs an entry again only when it is a new one.
   holders.delete(key);
-  holders.set(key, holder, { size: Math.min(ROWS_HELD, head.total + 100) });
+  holders.set(key, holder, { size: Math.min(ROWS_HELD, (head.total ?? (to ?? from) - from) + 100) });
   for (;;) {
     const { results } = holder;
     const rests = head.live && results?.live && performance.now() < holder.restsUntil;
     if (results && (results.version >= head.version || rests)) return results;
-    await (holder.reading ??= snapshot(sharedDb(app), (tx) => holder.catchUp(tx, projectId, id)).finally(
-      () => (holder.reading = undefined),
-    ));
+    await (holder.reading ??= snapshot(sharedDb(app), (tx) =>
+      holder.catchUp(tx, projectId, { id, revision }),
+    ).finally(() => (holder.reading = undefined)));
   }
 }

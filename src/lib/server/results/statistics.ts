@@ -33,9 +33,13 @@ function once<T>(): (results: Results, question: string, work: () => T) => T {
 const summaryOnce = once<Summary>();
 const disagreementsOnce = once<Disagreement<StoredResult>[]>();
 
-export async function getSummary(app: App, actor: Actor, { id, basis }: SummaryQuery): Promise<Summary> {
+export async function getSummary(
+  app: App,
+  actor: Actor,
+  { id, revision, basis }: SummaryQuery,
+): Promise<Summary> {
   const [results, { analyse }] = await Promise.all([
-    resultsOf(app, actor, id),
+    resultsOf(app, actor, { id, revision }),
     import('$lib/domain/statistics/analysis'),
   ]);
   return summaryOnce(results, basis, () => {
@@ -47,10 +51,10 @@ export async function getSummary(app: App, actor: Actor, { id, basis }: SummaryQ
 export async function listDisagreements(
   app: App,
   actor: Actor,
-  { id, a, b, basis, limit, cursor }: DisagreementQuery,
+  { id, revision, a, b, basis, limit, cursor }: DisagreementQuery,
 ): Promise<DisagreementList> {
   const skipped = readCursor(cursor, z.int().min(0)) ?? 0;
-  const results = await resultsOf(app, actor, id);
+  const results = await resultsOf(app, actor, { id, revision });
   const all = disagreementsOnce(results, JSON.stringify([a, b, basis]), () =>
     disagreements(results.rows, a, b, basis),
   );
@@ -69,11 +73,11 @@ export async function listDisagreements(
 export async function checkDrop(
   app: App,
   actor: Actor,
-  { id, baseline, basis }: DropQuery,
+  { id, revision, baseline, baselineRevision, basis }: DropQuery,
 ): Promise<DropGate> {
   const [now, before, { dropGate }] = await Promise.all([
-    resultsOf(app, actor, id),
-    resultsOf(app, actor, baseline),
+    resultsOf(app, actor, { id, revision }),
+    resultsOf(app, actor, { id: baseline, revision: baselineRevision }),
     import('$lib/domain/statistics/drop'),
   ]);
   return dropGate(now.rows, before, basis);

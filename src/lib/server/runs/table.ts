@@ -1,4 +1,4 @@
-import { and, eq, sql, type SQL } from 'drizzle-orm';
+import { eq, sql, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import { found } from '$lib/domain/refusal';
 import { comparesNumbers, fieldOf, filterOf, type Field, type Filter } from '$lib/domain/run-fields';
@@ -7,9 +7,10 @@ import { totalsOf } from '$lib/domain/tally';
 import type { List } from '$lib/protocol/operation';
 import type { ListedRun, RunFilter, RunQuery } from '$lib/protocol/runs';
 import type { Actor } from '../access/actor';
-import { experiments, type ExperimentRow } from '../experiments/schema';
+import { experiments } from '../experiments/schema';
+import { inRevision, isWhole, runScope, type RunScope } from '../experiments/scope';
 import type { App } from '../platform/app';
-import { among, snapshot } from '../platform/db';
+import { among, snapshot, type Db } from '../platform/db';
 import { pageOf, readCursor } from '../platform/pages';
 import type { Condition, Search } from '../tracking/conditions';
 import { isNumeric, openFields, type Fields } from '../tracking/fields';
@@ -67,13 +68,17 @@ function orderOf({ sort, order }: RunQuery): Search['order'] {
   return sort === 'position' ? [first] : [first, { field: own('position'), descending: false }];
 }
 
-/** The total, where the experiment's own counts tell it. They leave out the children of launched runs. */
-function talliedTotal(
-  { tally, nextPosition, machineKind }: Pick<ExperimentRow, 'tally' | 'nextPosition' | 'machineKind'>,
-  statuses: RunStatus[] | undefined,
-): number | undefined {
-  const { total, counts } = totalsOf(tally);
-  if (machineKind !== null && nextPosition !== total) return statuses ? undefined : nextPosition;
+/** The current revision's total, where the experiment's own counts tell it. They leave out children. */
+async function talliedTotal(tx: Db, scope: RunScope, statuses?: RunStatus[]): Promise<number | undefined> {
+  const { tally, nextPosition, machineKind } = experiments;
+  const [row] = await tx
+    .select({ tally, nextPosition, machineKind })
+    .from(experiments)
+    .where(eq(experiments.id, scope.experimentId));
+  const experiment = found(row, 'experiment');
+  const { total, counts } = totalsOf(experiment.tally);
+  const added = experiment.nextPosition - scope.from;
+  if (experiment.machineKind !== null && added !== total) return statuses ? undefined : added;
   return statuses ? [...new Set(statuses)].reduce((sum, status) => sum + counts[status], 0) : total;
 }
 
@@ -94,13 +99,9 @@ export function listRuns(
   const { id, limit, columns = [] } = query;
   const [conditions, order, after] = [conditionsOf(query), orderOf(query), readCursor(query.cursor, place)];
   return snapshot(app.db, async (tx) => {
-    const { version, tally, nextPosition, machineKind } = experiments;
-    const [row] = await tx
-      .select({ version, tally, nextPosition, machineKind })
-      .from(experiments)
-      .where(and(eq(experiments.id, id), eq(experiments.projectId, projectId)));
-    const experiment = found(row, 'experiment');
-    const fields = await openFields(tx, { projectId, experimentIds: [id] }, [
+    const scope = await runScope(tx, projectId, query);
+    const within = isWhole(scope) ? undefined : inRevision(scope);
+    const fields = await openFields(tx, { projectId, experimentIds: [id], within }, [
       ...[...conditions, ...order].map(({ field }) => field),
       ...columns.map((name) => fieldOf(name) as Field),
     ]);
@@ -116,11 +117,12 @@ export function listRuns(
       .from(runs)
       .where(among(runs.id, ids));
     const byId = new Map(rows.map((run) => [run.id, run]));
-    const isTallied = conditions.length === (query.status && query.attempt !== 'first' ? 1 : 0);
+    const isTallied =
+      scope.isCurrent && conditions.length === (query.status && query.attempt !== 'first' ? 1 : 0);
     const total =
       !after && ids.length <= limit
         ? ids.length
-        : ((isTallied ? talliedTotal(experiment, query.status) : undefined) ??
+        : ((isTallied ? await talliedTotal(tx, scope, query.status) : undefined) ??
           (await countRuns(tx, fields, conditions)));
     const page = pageOf(
       ids.flatMap((one) => byId.get(one) ?? []),
@@ -132,6 +134,6 @@ export function listRuns(
       ...run,
       startedAt: startedAt?.toISOString() ?? null,
     }));
-    return { ...page, items, version: experiment.version };
+    return { ...page, items, version: scope.version };
   });
 }

@@ -51,6 +51,8 @@ export function numberIn(text: SQL): SQL {
 export interface Scope {
   projectId: string;
   experimentIds: string[];
+  /** A condition on `runs`, where only one of several revisions is wanted. */
+  within?: SQL;
 }
 
 /** One experiment is named by equality, without which an index gives no order. */

@@ -37,12 +37,13 @@ export function matching(fields: Fields, conditions: Condition[]): SQL | undefin
   const first = conditions.find((condition) => labelled(fields, condition));
   return and(
     first ? sql`${runs.id} = any(array(${labelled(fields, first)}))` : inScope(runs.experimentId, fields),
+    fields.within,
     ...conditions.filter((condition) => condition !== first).map((condition) => holds(fields, condition)),
   );
 }
 
 export async function countRuns(tx: Db, fields: Fields, conditions: Condition[]): Promise<number> {
-  const ids = conditions.length === 1 && labelled(fields, conditions[0] as Condition);
+  const ids = conditions.length === 1 && !fields.within && labelled(fields, conditions[0] as Condition);
   const from = ids ? sql`(${ids}) found` : sql`${runs} where ${matching(fields, conditions)}`;
   const [row] = await tx.execute<{ count: number }>(sql`select count(*)::int from ${from}`);
   return row?.count ?? 0;
@@ -122,6 +123,7 @@ export async function findRuns(
   const labels = conditions.flatMap((condition) => labelled(fields, condition) ?? []);
   const where = and(
     path.where,
+    fields.within,
     bound,
     later,
     ...labels.slice(0, 1).map((ids) => sql`exists (${ids} offset ${FEW_RUNS})`),
@@ -135,5 +137,5 @@ export async function findRuns(
   if (ids.length < most && !(isWhole && labels.length === 0)) return sorted(matching(fields, conditions));
   if (path.unranked.length === 0) return ids.slice(offset);
   const tests = conditions.map((condition) => holds(fields, condition));
-  return sorted(and(among(runs.id, [...ids, ...path.unranked]), ...tests));
+  return sorted(and(among(runs.id, [...ids, ...path.unranked]), fields.within, ...tests));
 }

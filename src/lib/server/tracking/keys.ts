@@ -17,12 +17,18 @@ const MOST = TABLE_LIMITS.keysListed;
 const SAMPLED_RUNS = 1_000;
 
 /** Hops through an index from each key to the next, so that its cost doesn't grow with the runs. */
-function distinctKeys(table: unknown, where: SQL, q: string): SQL {
+function distinctKeys(table: unknown, where: SQL, q = '', most: number | null = null): SQL {
   const next = (after: SQL): SQL =>
     sql`select key from ${table} where ${where} and key > ${after} order by key limit 1`;
   return sql`(with recursive hop(key) as (
     (${next(sql`''`)}) union all select (${next(sql`hop.key`)}) from hop where hop.key is not null
-  ) select key from hop where ${mentions(sql`key`, q)} limit ${MOST + 1})`;
+  ) select key from hop where ${mentions(sql`key`, q)} limit ${most})`;
+}
+
+/** Selects the key of each metric in an experiment. It may stop after `most` that contain `q`. */
+export function metricKeysIn(id: string, q?: string, most?: number): SQL {
+  return sql`(${distinctKeys(series, sql`experiment_id = ${id}`, q, most)}
+    union select unnest(keys) from (select distinct keys from ${batchesIn([id])}) waiting)`;
 }
 
 export function listRunFields(
@@ -31,7 +37,7 @@ export function listRunFields(
   { id, q }: { id: string; q: string },
 ): Promise<RunFields> {
   const labels = (kind: string): SQL =>
-    distinctKeys(labelIndex, sql`experiment_id = ${id} and kind = ${kind}`, q);
+    distinctKeys(labelIndex, sql`experiment_id = ${id} and kind = ${kind}`, q, MOST + 1);
   return snapshot(app.db, async (tx) => {
     await experimentVersion(tx, actor, id);
     async function listed(...sources: SQL[]): Promise<RunFields['metric']> {
@@ -41,10 +47,7 @@ export function listRunFields(
       return { keys: rows.slice(0, MOST).map(({ key }) => key), more: rows.length > MOST };
     }
     return {
-      metric: await listed(
-        distinctKeys(series, sql`experiment_id = ${id}`, q),
-        sql`select unnest(keys) from (select distinct keys from ${batchesIn([id])}) waiting`,
-      ),
+      metric: await listed(metricKeysIn(id, q, MOST + 1)),
       param: await listed(labels('param')),
       tag: await listed(
         labels('tag'),
