@@ -39,11 +39,9 @@ function fleetText({ workers, waiting }: Fleet): string {
 
 export function addWorkerCommands(group: Command): void {
   subcommand(group, 'list', 'list the workers, and the experiments that wait for them')
-    .addHelpText('after', '\nExample:\n  crossrun workers list')
     .action((options: JsonOption) => answer(options, (api) => api('GET /workers', {}), fleetText));
 
   subcommand(group, 'why <run>', 'say why a queued run is waiting')
-    .addHelpText('after', '\nExample:\n  crossrun workers why RUN_ID')
     .action((id: string, options: JsonOption) =>
       answer(
         options,
