@@ -16,6 +16,7 @@ export class RollCall {
   constructor(
     private readonly app: App,
     private readonly machines: WorkerRow['machines'],
+    private readonly hasDiskRoom: () => boolean,
   ) {}
 
   get load(): Share[] {
@@ -37,7 +38,8 @@ export class RollCall {
   }
 
   private async speak(): Promise<void> {
-    const { app, id, machines, state, load } = this;
+    const { app, id, machines, load } = this;
+    const state = this.state === 'serving' && !this.hasDiskRoom() ? 'diskFull' : this.state;
     const saying = { text: JSON.stringify([state, load]), at: performance.now() };
     if (saying.text === this.said.text && saying.at - this.said.at < ANNOUNCE_EVERY_MS) return;
     const { capacity } = app.config;

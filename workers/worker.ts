@@ -19,6 +19,7 @@ import { openMachines } from './machines';
 import { createProcessor } from './processor';
 import { RollCall } from './roll-call';
 import { startTries } from './tries';
+import { startOwnerChores } from '$lib/server/arms/chores';
 
 /** Also how soon a cancel reaches the trial. */
 const HEARTBEAT_EVERY_MS = 500;
@@ -38,7 +39,7 @@ export async function startWorker(app: App): Promise<RunningWorker> {
   const held = new HeldTrials(app);
   const handle = createProcessor(app, machines, held);
   const underWay = new Set<Promise<void>>();
-  const rollCall = new RollCall(app, machines.problems);
+  const rollCall = new RollCall(app, machines.problems, () => held.canTakeMore());
   let leasesLost = 0;
 
   async function take(data: TrialJob, kind: MachineKind): Promise<void> {
@@ -72,14 +73,16 @@ export async function startWorker(app: App): Promise<RunningWorker> {
   const grading = startGrading(app, machines);
   const chores = [
     startDeliveries(app),
+    startOwnerChores(app),
     every(FREE_EVERY_MS, log, () => freeUnused(app)),
     every(TIDY_EVERY_MS, log, () => sweepOwnAgents(app)),
     every(SILENCE_EVERY_MS, log, () => markSilentRuns(app)),
     every(HEARTBEAT_EVERY_MS, log, () => held.heartbeat()),
     every(HEARTBEAT_EVERY_MS, log, () => held.stopUnconfirmed()),
+    every(HEARTBEAT_EVERY_MS, log, () => held.stopIfDiskIsFull()),
     every(ROLL_CALL_EVERY_MS, log, () => rollCall.answer()),
     every(TIDY_EVERY_MS, log, () => forgetSilentWorkers(db)),
-    every(RECOVER_EVERY_MS, log, () => reapLeases(app)),
+    every(RECOVER_EVERY_MS, log, async () => (leasesLost += await reapLeases(app))),
     every(RECOVER_EVERY_MS, log, () => offerAllTickets(app)),
   ];
 

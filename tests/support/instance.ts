@@ -26,6 +26,8 @@ export class RoleProcess {
   constructor(
     readonly role: 'web' | 'worker',
     readonly env: Record<string, string>,
+    /** A command that goes before Node's, and becomes it. */
+    private readonly wrapper: string[] = [],
   ) {}
 
   get pid() {
@@ -39,7 +41,13 @@ export class RoleProcess {
 
   /** Resolves once it serves. */
   async start() {
-    const child = fork(BIN, [this.role], { env: { ...plainEnv(), ...this.env }, execArgv: [], silent: true });
+    const [execPath, ...execArgv] = [...this.wrapper, process.execPath];
+    const child = fork(BIN, [this.role], {
+      env: { ...plainEnv(), ...this.env },
+      execPath,
+      execArgv,
+      silent: true,
+    });
     this.child = child;
     child.stdout?.on('data', (text) => (this.output += text));
     child.stderr?.on('data', (text) => {

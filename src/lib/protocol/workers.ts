@@ -2,14 +2,17 @@ import { z } from 'zod';
 import { MACHINE_KINDS } from './machines';
 import { byId, id, nothing, timestamp, type Operations } from './operation';
 
+/** Only a serving worker takes trials. A draining one was told to stop. */
+export const WORKER_STATES = ['serving', 'diskFull', 'draining', 'silent'] as const;
+
 const named = z.object({ id, name: z.string() });
 
 export const worker = z.object({
   id,
   hostname: z.string(),
   pid: z.int(),
-  /** A draining worker was told to stop, and takes no more trials. */
-  state: z.enum(['serving', 'draining', 'silent']),
+
+  state: z.enum(WORKER_STATES),
   /** How many trials it takes at once, of each kind of machine. */
   capacity: z.int(),
   machines: z.array(

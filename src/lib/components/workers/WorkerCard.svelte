@@ -8,6 +8,7 @@
 
   const STATES = {
     serving: { label: 'Serving', dot: 'border-passed bg-passed', text: 'text-muted' },
+    diskFull: { label: 'Disk full', dot: 'border-danger bg-danger', text: 'text-danger' },
     draining: { label: 'Draining', dot: 'border-warning', text: 'text-warning' },
     silent: { label: 'Silent', dot: 'border-danger', text: 'text-danger' },
   };

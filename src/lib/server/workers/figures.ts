@@ -4,6 +4,7 @@ import { MACHINE_KINDS } from '$lib/protocol/machines';
 import { experiments } from '../experiments/schema';
 import type { Db } from '../platform/db';
 import { findWorkers, stateOf } from './registry';
+import { WORKER_STATES } from '$lib/protocol/workers';
 
 /** Counts over all projects, for an operator. */
 export type Figures = Record<'queued' | 'runs' | 'workers', Record<string, number>>;
@@ -26,6 +27,6 @@ export async function readFigures(db: Db): Promise<Figures> {
   return {
     runs: totals?.runs ?? {},
     queued: totals?.queued ?? {},
-    workers: each(['serving', 'draining', 'silent'], (state) => states.filter((one) => one === state).length),
+    workers: each(WORKER_STATES, (state) => states.filter((one) => one === state).length),
   };
 }

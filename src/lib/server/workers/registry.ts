@@ -65,5 +65,5 @@ export function trialsOf({ load }: Pick<WorkerRow, 'load'>, kind?: MachineKind):
 }
 
 export function stateOf({ silent, state }: KnownWorker): WorkerView['state'] {
-  return silent ? 'silent' : state === 'serving' ? state : 'draining';
+  return silent ? 'silent' : state === 'stopped' ? 'draining' : state;
 }

@@ -17,7 +17,7 @@ export const workers = pgTable('workers', {
   capacity: integer().notNull(),
   /** For each kind of machine, null if this worker runs it, else why not and the remedy. */
   machines: json<Record<MachineKind, string | null>>().notNull(),
-  state: text().$type<'serving' | 'draining' | 'stopped'>().notNull().default('serving'),
+  state: text().$type<'serving' | 'diskFull' | 'draining' | 'stopped'>().notNull().default('serving'),
   load: json<Share[]>()
     .notNull()
     .default(sql`'[]'`),

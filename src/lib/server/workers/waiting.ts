@@ -14,8 +14,15 @@ const { id, name, paused, spendCapUsd, tally, machineKind, waiting, active, conc
 const DEMAND = { id, name, paused, spendCapUsd, tally, machineKind, waiting, active, concurrency };
 type Demand = Pick<ExperimentRow, keyof typeof DEMAND>;
 
+function usable(worker: KnownWorker): Pick<KnownWorker, 'machines'>[] {
+  const state = stateOf(worker);
+  const full = `The disk of the worker on ${worker.hostname} is full.`;
+  if (state === 'diskFull') return [{ machines: { sandbox: full, host: full, container: full } }];
+  return state === 'serving' ? [worker] : [];
+}
+
 /** The first thing that would have to change. `offline` names the agents whose owners hold slots and are out of touch. */
-function whyWaiting(experiment: Demand, offline: string[], serving: KnownWorker[]): Wait {
+function whyWaiting(experiment: Demand, offline: string[], known: KnownWorker[]): Wait {
   const kind = experiment.machineKind ?? 'sandbox';
   if (experiment.paused) return { reason: 'paused', message: 'The experiment is paused.' };
   if (capReached(experiment))
@@ -23,7 +30,7 @@ function whyWaiting(experiment: Demand, offline: string[], serving: KnownWorker[
       reason: 'spendCap',
       message: `The spend cap of ${formatMoney(experiment.spendCapUsd)} is reached.`,
     };
-  const problem = problemAmong(serving, kind);
+  const problem = problemAmong(known.flatMap(usable), kind);
   if (problem) return { reason: 'noWorker', message: problem };
   if (experiment.active >= experiment.concurrency) {
     const full = `At once is full, with ${plural(experiment.active, 'run')} under way`;
@@ -31,6 +38,7 @@ function whyWaiting(experiment: Demand, offline: string[], serving: KnownWorker[
     const agents = new Intl.ListFormat('en').format(offline);
     return { reason: 'ownerOffline', message: `${full}, and the owner of ${agents} is offline.` };
   }
+  const serving = known.filter((worker) => stateOf(worker) === 'serving');
   const able = serving.filter(({ machines }) => machines[kind] === null);
   if (able.some((worker) => trialsOf(worker, kind) < worker.capacity))
     return { reason: 'starting', message: 'A worker has room, and is about to start the next run.' };
@@ -68,7 +76,7 @@ export async function findWaiting(
     .innerJoin(runs, eq(runs.id, dispatches.runId))
     .where(and(eq(dispatches.projectId, projectId), eq(runs.status, 'running'), isNotNull(runs.silentSince)))
     .orderBy(runs.agent);
-  const serving = known.filter((worker) => stateOf(worker) === 'serving');
+
   return demands.map((demand) => {
     const agents = offline.flatMap(({ experimentId, agent }) =>
       experimentId === demand.id && agent ? [agent] : [],
@@ -77,7 +85,7 @@ export async function findWaiting(
       id: demand.id,
       name: demand.name,
       queued: demand.waiting,
-      ...whyWaiting(demand, agents, serving),
+      ...whyWaiting(demand, agents, known),
     };
   });
 }
