@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TRIAL_STATUSES } from '../domain/status';
 import { arm, experiment } from './experiments';
 import { byId, id, listOf, paging, queryBoolean, timestamp, type Operations } from './operation';
-import { byRevision } from './revision-query';
+import { byRevision, revisionQuery } from './revision-query';
 import { STANDINGS } from './services';
 
 const evidence = z.object({
@@ -82,7 +82,7 @@ export const askedReadback = readback.extend({
 });
 export type AskedReadback = z.output<typeof askedReadback>;
 
-export const conflictQuery = paging.extend({ id, open: queryBoolean.default(false) });
+export const conflictQuery = paging.extend({ id, ...revisionQuery, open: queryBoolean.default(false) });
 export type ConflictQuery = z.output<typeof conflictQuery>;
 
 export const conflictRuling = z.strictObject({
@@ -110,7 +110,8 @@ export const armOperations = {
     output: experiment,
   },
   'GET /experiments/:id/conflicts': {
-    summary: 'List the endings that differ from those kept, newest first',
+    summary:
+      'List the endings that differ from those kept, newest first, of every revision unless one is named',
     input: conflictQuery,
     output: listOf(conflict),
   },

@@ -17,6 +17,7 @@
   import RunComments from '../company/RunComments.svelte';
   import WhoIsHere from '../company/WhoIsHere.svelte';
   import ChildActions from '../lineage/ChildActions.svelte';
+  import RunEndings from '../owners/RunEndings.svelte';
   import { plainText } from '../trials/plain-text';
   import Figures from './Figures.svelte';
   import { reportsItself } from './origin';
@@ -82,17 +83,9 @@
   {#if ancestry?.warning}<span class="text-xs text-warning">{ancestry.warning}</span>{/if}
 </PageHeader>
 
-{#if run.silentSince}
-  <Notice tone="warning">
-    <p>
-      <span class="font-medium">No word since <Time at={run.silentSince} />.</span>
-      Whatever reports this run may have stopped or lost its connection. The run stays open until it reports again,
-      or a member ends it.
-    </p>
-  </Notice>
-{/if}
 {#if run.status === 'errored' && run.error}
   <Notice tone="warning" title="This run has no result">
     <p class="whitespace-pre-wrap">{plainText(run.error)}</p>
   </Notice>
 {/if}
+<RunEndings />

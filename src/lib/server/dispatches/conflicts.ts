@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, lt, type SQL } from 'drizzle-orm';
+import { and, desc, eq, exists, isNull, lt, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import { found } from '$lib/domain/refusal';
 import { scoreOf } from '$lib/domain/score';
@@ -8,6 +8,7 @@ import type { List } from '$lib/protocol/operation';
 import type { Actor } from '../access/actor';
 import { users } from '../access/schema';
 import { experimentVersion } from '../experiments/read';
+import { arms } from '../experiments/schema';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { pageOf, readCursor } from '../platform/pages';
@@ -62,8 +63,19 @@ export async function listConflicts(app: App, actor: Actor, query: ConflictQuery
   const { db } = app;
   await experimentVersion(db, actor, query.id);
   const limit = Math.min(query.limit, MOST_AT_ONCE);
+  const ofRevision =
+    query.revision === undefined
+      ? undefined
+      : exists(
+          db
+            .select({ id: arms.id })
+            .from(handovers)
+            .innerJoin(arms, eq(arms.id, handovers.armId))
+            .where(and(eq(handovers.id, conflicts.handoverId), eq(arms.revision, query.revision))),
+        );
   const matching = and(
     eq(conflicts.experimentId, query.id),
+    ofRevision,
     query.open ? isNull(conflicts.resolution) : undefined,
   );
   const before = readCursor(query.cursor, z.string());
