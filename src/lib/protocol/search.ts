@@ -1,3 +1,22 @@
-import type { Operations } from './operation';
+import { z } from 'zod';
+import { MATCHES_OF_A_KIND, type MatchKind } from '../domain/search';
+import { id, type Operations } from './operation';
 
-export const searchOperations = {} satisfies Operations;
+const match = z.object({
+  kind: z.string() as z.ZodType<MatchKind>,
+  id,
+  name: z.string(),
+  /** What tells it from its namesakes, such as its experiment's name. */
+  detail: z.string().nullable(),
+  /** Its page. */
+  path: z.string(),
+});
+export type Match = z.output<typeof match>;
+
+export const searchOperations = {
+  'GET /search': {
+    summary: `Find anything in the project by name or id, ${MATCHES_OF_A_KIND} of each kind at most`,
+    input: z.object({ q: z.string().trim().max(200).default('') }),
+    output: z.object({ matches: z.array(match) }),
+  },
+} satisfies Operations;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LucideIcon } from '@lucide/svelte';
-  import FlaskConical from '@lucide/svelte/icons/flask-conical';
+
   import Search from '@lucide/svelte/icons/search';
   import { goto } from '$app/navigation';
   import { Command, Dialog } from 'bits-ui';
@@ -8,27 +8,25 @@
   import { api } from '$lib/client/api';
   import { theme } from '$lib/client/theme.svelte';
   import { roleCovers, type Role } from '$lib/domain/roles';
-  import type { Experiment } from '$lib/protocol/experiments';
+  import type { Match } from '$lib/protocol/search';
   import { messageOf } from '../ui/errors';
-  import type { ShownStatus } from '../ui/status';
-  import StatusBadge from '../ui/StatusBadge.svelte';
-  import { shownStatus } from '../experiments/shown-status';
-  import { HOME, navigationFor, SETTINGS } from './navigation';
+  import { MATCH_LOOKS } from './match-looks';
+  import { navigationFor, SETTINGS } from './navigation';
   import { THEMES } from './themes';
 
   let { open = $bindable(), role }: { open: boolean; role: Role } = $props();
 
   let text = $state('');
-  let found = $state.raw<{ q: string; items: Experiment[]; problem?: string }>();
-  const q = $derived(text.trim().toLowerCase());
-  const matches = ({ label }: { label: string }): boolean => label.toLowerCase().includes(q);
+  let found = $state.raw<{ q: string; items: Match[]; problem?: string }>();
+  const q = $derived(text.trim());
+  const matches = ({ label }: { label: string }): boolean => label.toLowerCase().includes(q.toLowerCase());
 
   $effect(() => {
     if (!open) return void (text = '');
     const asked = q;
     const signal = getAbortSignal();
-    api('GET /experiments', { q: asked || undefined, limit: 6 }, signal).then(
-      ({ items }) => signal.aborted || (found = { q: asked, items }),
+    api('GET /search', { q: asked }, signal).then(
+      ({ matches: items }) => signal.aborted || (found = { q: asked, items }),
       (error: unknown) => signal.aborted || (found = { q: asked, items: [], problem: messageOf(error) }),
     );
   });
@@ -37,7 +35,7 @@
     key: string;
     label: string;
     icon: LucideIcon;
-    status?: ShownStatus;
+    detail?: string | null;
     act: () => unknown;
   }
 
@@ -51,19 +49,19 @@
           .filter(matches)
           .map(({ label, icon, href }) => ({ key: label + href, label, icon, act: () => goto(href) })),
       },
-      {
-        label: 'Experiments',
+      ...Object.entries(MATCH_LOOKS).map(([kind, { label, icon }]) => ({
+        label,
         // Until the answer arrives, the last one is narrowed, so Enter never opens a stale match.
         entries: (found?.items ?? [])
-          .filter(({ name }) => found?.q === q || matches({ label: name }))
-          .map((experiment) => ({
-            key: experiment.id,
-            label: experiment.name,
-            icon: FlaskConical,
-            status: shownStatus(experiment),
-            act: () => goto(`${HOME}/${experiment.id}`),
+          .filter((match) => match.kind === kind && (found?.q === q || matches({ label: match.name })))
+          .map(({ id, name, detail, path }) => ({
+            key: kind + id,
+            label: name,
+            detail,
+            icon,
+            act: () => goto(path),
           })),
-      },
+      })),
       {
         label: 'Appearance',
         entries: THEMES.filter(matches).map(({ choice, label, icon }) => ({
@@ -87,7 +85,7 @@
           <Command.Input
             bind:value={text}
             maxlength={200}
-            placeholder="Search experiments and pages"
+            placeholder="Search by name or id, or go to a page"
             class="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-faint"
           />
           <kbd class="kbd">Esc</kbd>
@@ -109,10 +107,8 @@
                     }}
                   >
                     <entry.icon size={15} class="text-faint" />
-                    <span class="flex-1 truncate">{entry.label}</span>
-                    {#if entry.status}<span class="text-xs">
-                        <StatusBadge status={entry.status} />
-                      </span>{/if}
+                    <span class="max-w-[75%] shrink-0 truncate">{entry.label}</span>
+                    {#if entry.detail}<span class="truncate text-xs text-muted">{entry.detail}</span>{/if}
                   </Command.Item>
                 {/each}
               </Command.GroupItems>
@@ -122,7 +118,7 @@
             <p role="alert" class="px-2 py-3 text-danger">{found.problem}</p>
           {:else if groups.length === 0}
             <p class="px-2 py-6 text-center text-muted">
-              {found?.q === q ? 'Nothing matches. Try part of an experiment’s name.' : 'Searching…'}
+              {found?.q === q ? 'Nothing matches. Try part of a name, or a whole id.' : 'Searching…'}
             </p>
           {/if}
         </Command.List>
