@@ -18,6 +18,7 @@ export const EXAMPLES: Record<string, string[]> = {
   start: ['', '--allow-host'],
   web: [''],
   worker: ['--allow-containers'],
+  doctor: ['', '--json'],
   backup: ['crossrun.tar.gz'],
   restore: ['crossrun.tar.gz --replace'],
   run: ['experiment.yaml', 'experiment.yaml --min-pass-rate 90% --junit runs.xml'],
@@ -97,6 +98,8 @@ export const EXAMPLES: Record<string, string[]> = {
   'webhooks deliveries': ['--limit 10'],
   'webhooks delete': ['WEBHOOK'],
 
+  'workers list': [''],
+  'workers why': ['RUN'],
   'members list': [''],
   'members role': ['ada@example.com admin'],
   'members remove': ['ada@example.com'],

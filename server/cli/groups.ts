@@ -50,6 +50,10 @@ const GROUPS: Record<string, [description: string, load: () => Promise<Fill>]> =
     'tell Slack or a service when an experiment completes',
     async () => (await import('./webhook-commands')).addWebhookCommands,
   ],
+  workers: [
+    'list the workers, and say why a run waits',
+    async () => (await import('./worker-commands')).addWorkerCommands,
+  ],
   members: [
     'list members, change their roles and remove them',
     async () => (await people()).addMemberCommands,

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import type { JsonOption } from './print';
 
 interface RoleOptions {
   allowHost?: boolean;
@@ -39,4 +40,10 @@ export function addServerCommands(program: Command): void {
   withMachines(program.command('worker'))
     .description('run trials')
     .action(async () => (await import('../roles/worker')).runWorker());
+
+  program
+    .command('doctor')
+    .description('say what is missing on this computer, and how to mend it')
+    .option('--json', 'print the findings as JSON')
+    .action(async (options: JsonOption) => (await import('./doctor')).doctor(options));
 }
