@@ -39,6 +39,15 @@ export function findProgram(...names) {
 }
 
 /**
+ * Also in the folders that are off an ordinary user's PATH.
+ * @param {string} name
+ * @returns {string | undefined}
+ */
+export function findSystemProgram(name) {
+  return findAll([name], [...pathFolders(), '/usr/sbin', '/sbin'])[0];
+}
+
+/**
  * @param {string} program
  * @returns {number}
  */

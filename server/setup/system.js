@@ -5,6 +5,7 @@ import {
   findPostgres,
   findProgram,
   findRedis,
+  findSystemProgram,
   OLDEST_POSTGRES,
   OLDEST_REDIS,
 } from './programs.js';
@@ -18,6 +19,13 @@ import { run } from './run.js';
  * @property {string} [brew]
  * @property {string} [service] The system service that Debian's package starts.
  */
+
+/**
+ * For what only Linux needs.
+ * @param {string} name
+ * @returns {unknown}
+ */
+const onLinux = (name) => process.platform !== 'linux' || findSystemProgram(name);
 
 /** @satisfies {Record<string, Program>} */
 export const PROGRAMS = {
@@ -41,6 +49,8 @@ export const PROGRAMS = {
     apt: 'bubblewrap',
   },
   chromium: { name: 'Chromium', find: findChromium, apt: 'chromium', brew: 'google-chrome' },
+  nginx: { name: 'nginx', find: () => onLinux('nginx'), apt: 'nginx', service: 'nginx' },
+  ip: { name: 'iproute2', find: () => onLinux('ip'), apt: 'iproute2' },
 };
 
 /**

@@ -7,14 +7,22 @@ import { expect, onTestFinished, test } from 'vitest';
 const system = new URL('../../server/setup/system.js', import.meta.url).href;
 
 /** Sets up on a computer whose PATH holds only stand-ins for the package manager, which note their calls. */
-function setUp({ uid, env = {} }: { uid: number; env?: Record<string, string> }) {
+function setUp({
+  uid,
+  sudo = true,
+  env = {},
+}: {
+  uid: number;
+  sudo?: boolean;
+  env?: Record<string, string>;
+}) {
   const bin = mkdtempSync(join(tmpdir(), 'crossrun-programs-'));
   onTestFinished(() => rmSync(bin, { recursive: true }));
   const calls = join(bin, 'calls');
   for (const name of ['apt-get', 'service', 'systemctl', 'update-rc.d']) {
     writeFileSync(join(bin, name), `#!/bin/sh\necho ${name} "$@" >> '${calls}'\n`, { mode: 0o755 });
   }
-  writeFileSync(join(bin, 'sudo'), '#!/bin/sh\nshift; exec /bin/sh "$@"\n', { mode: 0o755 });
+  if (sudo) writeFileSync(join(bin, 'sudo'), '#!/bin/sh\nshift; exec /bin/sh "$@"\n', { mode: 0o755 });
   const script = `
     import { existsSync } from 'node:fs';
     import { installPrograms } from '${system}';
@@ -46,5 +54,13 @@ test('with nobody to ask, it shows the one command and runs nothing', () => {
   const { status, stderr, calls } = setUp({ uid: 1000 });
   expect(status).toBe(1);
   expect(stderr).toMatch(/^Crossrun needs Absent\. To install:\n\n {2}sudo sh -c 'apt-get update; [^\n]+'\n/);
+  expect(calls).toBe('');
+});
+
+test('without sudo, it shows the command to ask an administrator for', () => {
+  const { stderr, calls } = setUp({ uid: 1000, sudo: false, env: { CI: 'true' } });
+  expect(stderr).toMatch(
+    /^Crossrun needs Absent\. Ask an administrator to run this as root:\n\n {2}apt-get update; /,
+  );
   expect(calls).toBe('');
 });
