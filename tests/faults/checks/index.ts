@@ -45,6 +45,7 @@ export async function checkRound(stack: Stack, { launches, scripts, typists, vie
     ...(await inTheEnd(() => checkViewers(stack, viewers))),
     ...(await inTheEnd(() => checkLeftovers(stack))),
     ...(await checkTotals(stack)),
+    ...stack.violations,
     ...stack.programs.flatMap(({ crashes }) => crashes),
   ];
   const figures = {

@@ -2,13 +2,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { liveProcesses } from '../../../workers/machines/spawner/process-table';
 import { kill } from '../../../workers/machines/spawner/kill';
 import { workspacesOf } from '../checks/leftovers';
-import { until } from '../rig/patience';
+import { insist, until } from '../rig/patience';
 import type { Program } from '../rig/program';
 import { LEASE_MS } from '../rig/stack';
 import type { Fault, Scene } from './fault';
 
 /** Past a lease, and past the other workers' next look for leases that have run out. */
 export const PAST_LEASE_MS = LEASE_MS + 2_500;
+
+const TAKE_OVER_MS = 40_000;
+
+/** A worker that is away may hold locks, and the others must take over its runs all the same. */
+export async function outlastLease({ stack }: Scene) {
+  await sleep(PAST_LEASE_MS);
+  const [{ now }] = await insist(() => stack.sql<[{ now: Date }]>`select now()`);
+  const isTakenOver = async () => (await stack.sql`select from trials where lease_until < ${now}`).length === 0;
+  if (!(await until(isTakenOver, TAKE_OVER_MS)))
+    stack.violations.push('A worker that was away kept the others from taking over its runs');
+}
 
 async function replace(program: Program, signal?: NodeJS.Signals) {
   await program.end(signal);
@@ -47,7 +58,7 @@ export const processFaults: Record<string, Fault> = {
   async 'freeze-worker'(scene) {
     const { program } = await busyWorker(scene);
     program.signal('SIGSTOP');
-    await sleep(PAST_LEASE_MS);
+    await outlastLease(scene);
     program.signal('SIGCONT');
   },
 };

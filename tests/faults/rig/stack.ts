@@ -113,6 +113,8 @@ export async function buildStack(dir: string, round: string, bin: string) {
     },
     /** A client adds its own, to be killed with the rest. */
     programs,
+    /** Those that show during a fault, and leave no trace for the checker. */
+    violations: [] as string[],
     sql: servers.sql,
     api: createClient(connection),
     async start() {
