@@ -8,6 +8,7 @@ import { trialTrees } from '$lib/server/captures/record';
 import { launchExperiment } from '$lib/server/experiments/launch';
 import { loggedPoints, readHistory } from '$lib/server/metrics/history';
 import type { App } from '$lib/server/platform/app';
+import { isOutage, lockName, openDb } from '$lib/server/platform/db';
 import { Masker } from '$lib/server/secrets/masker';
 import { runDir } from '../../server/local/data-folder';
 import { keep } from '../../server/local/service';
@@ -71,6 +72,19 @@ test('leases are renewed while every other connection is taken', async () => {
   onTestFinished(() => taken.forEach((connection) => connection.release()));
   const held = new HeldTrials(app);
   expect(await held.hold(trialId, (stop) => held.heartbeat().then(() => stop.aborted))).toBe(false);
+});
+
+test('a process that freezes in a transaction lets go of its locks, and may try again', async () => {
+  const db = openDb(app.config.databaseUrl, 1);
+  onTestFinished(() => db.$client.end());
+  let next: Promise<void> | undefined;
+  const frozen = db.transaction(async (tx) => {
+    await lockName(tx, 'ledger');
+    await (next = lockName(app.db, 'ledger'));
+    await tx.execute(sql`select`);
+  });
+  await expect(frozen).rejects.toSatisfy(isOutage);
+  await next;
 });
 
 test.runIf(process.platform === 'linux')(

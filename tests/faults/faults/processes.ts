@@ -16,7 +16,8 @@ const TAKE_OVER_MS = 40_000;
 export async function outlastLease({ stack }: Scene) {
   await sleep(PAST_LEASE_MS);
   const [{ now }] = await insist(() => stack.sql<[{ now: Date }]>`select now()`);
-  const isTakenOver = async () => (await stack.sql`select from trials where lease_until < ${now}`).length === 0;
+  const isTakenOver = async () =>
+    (await stack.sql`select from trials where lease_until < ${now}`).length === 0;
   if (!(await until(isTakenOver, TAKE_OVER_MS)))
     stack.violations.push('A worker that was away kept the others from taking over its runs');
 }

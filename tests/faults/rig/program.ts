@@ -1,7 +1,9 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
-import { until } from './patience';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const MOST_TRIES = 12;
 
 export interface ProgramOptions {
   name: string;
@@ -32,8 +34,11 @@ export class Program {
   /** A process that starts while its servers are away says so and ends, so this tries until one serves. */
   async start() {
     this.#isWanted = true;
-    if (!(await until(() => !this.#isWanted || this.#launch())))
-      throw new Error(`${this.options.name} does not start. See ${this.options.log}`);
+    for (let tries = 1; this.#isWanted && !(await this.#launch()); tries++) {
+      if (tries === MOST_TRIES)
+        throw new Error(`${this.options.name} does not start. See ${this.options.log}`);
+      await sleep(500 * tries);
+    }
   }
 
   signal(name: NodeJS.Signals) {

@@ -11,7 +11,7 @@ const CONDITIONS: [RegExp, string][] = [
 /** Copies the built code into `dir` without the lease condition, and answers with the copy's command. */
 export function copyWithoutLease(dir: string) {
   mkdirSync(dir);
-  for (const path of ['package.json', 'server/bin.js', 'build/node'])
+  for (const path of ['package.json', 'server', 'build/node'])
     cpSync(packagePath(path), join(dir, path), { recursive: true });
   for (const path of ['node_modules', 'drizzle']) symlinkSync(packagePath(path), join(dir, path));
   const built = join(dir, 'build/node');

@@ -12,7 +12,14 @@ import { columnSet, recordSet } from './row-sets';
 export type Db = PgDatabase<PostgresJsQueryResultHKT>;
 export type { Pool };
 
-function connect(url: string, max: number, settings: Record<string, string>): postgres.Sql {
+const IDLE_SECONDS = 60;
+
+function connect(
+  url: string,
+  max: number,
+  settings: Record<string, string>,
+  idleSeconds = IDLE_SECONDS,
+): postgres.Sql {
   return postgres(url, {
     max,
     idle_timeout: 20,
@@ -22,15 +29,16 @@ function connect(url: string, max: number, settings: Record<string, string>): po
     connection: {
       application_name: 'crossrun',
       jit: 'off',
-      idle_in_transaction_session_timeout: 60_000,
+      idle_in_transaction_session_timeout: Math.ceil(idleSeconds * 1000),
       ...settings,
     },
   });
 }
 
-export function openDb(url: string): Pool {
+/** Postgres ends a transaction that is idle for `idleSeconds`, so that a frozen process lets go of its locks. */
+export function openDb(url: string, idleSeconds = IDLE_SECONDS): Pool {
   // A plan kept from when a table was small would scan it whole after a large launch.
-  return drizzleOn(connect(url, DB_CONNECTIONS.pool, { plan_cache_mode: 'force_custom_plan' }));
+  return drizzleOn(connect(url, DB_CONNECTIONS.pool, { plan_cache_mode: 'force_custom_plan' }, idleSeconds));
 }
 
 /** For the hottest statements, which reach every row by its key: they are planned once, always by index. */
@@ -120,5 +128,5 @@ export async function lockName(tx: Db, name: string): Promise<void> {
 
 /** Whether Postgres was away or out of room, so that the same statement may work later. */
 export function isOutage(error: unknown): boolean {
-  return /^(08|40|53|57P|ECONN|ENOENT|EPIPE|ETIMEDOUT|CONNECT)/.test(sqlState(error) ?? '');
+  return /^(08|25P03|40|53|57P|ECONN|ENOENT|EPIPE|ETIMEDOUT|CONNECT)/.test(sqlState(error) ?? '');
 }
