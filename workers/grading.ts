@@ -1,6 +1,7 @@
+import { createNodeRedisClient, Worker } from 'bullmq';
 import { isRefusal } from '$lib/domain/refusal';
 import { FREE_LOSSES } from '$lib/domain/retry';
-import { MACHINE_KINDS } from '$lib/protocol/machines';
+import { MACHINE_KINDS, type MachineKind } from '$lib/protocol/machines';
 import {
   claimGrading,
   recordGrade,
@@ -9,14 +10,17 @@ import {
   renewClaim,
   type Claim,
 } from '$lib/server/evaluations/grading';
+import { gradingQueue, wakeGrader } from '$lib/server/evaluations/wake-ups';
 import type { App } from '$lib/server/platform/app';
 import { every } from '$lib/server/platform/every';
+import { createRedis } from '$lib/server/platform/redis';
 import type { Machines } from './machines';
 import { TrialError } from './machines/machine';
 import { judgeAgain } from './tries';
 
 const GRADED_AT_ONCE = 4;
-const LOOK_EVERY_MS = 2_000;
+/** Also how soon a cancel reaches the judge. */
+const RENEW_EVERY_MS = 2_000;
 
 /** Grades finished trials under the rubrics of evaluations. Each is leased, so a dead worker's are taken over. */
 export function startGrading(app: App, machines: Machines): { stop(): Promise<void> } {
@@ -44,40 +48,57 @@ export function startGrading(app: App, machines: Machines): { stop(): Promise<vo
   }
 
   async function work(): Promise<void> {
+    let isFirst = true;
     while (!stopping) {
       const claim = await claimGrading(app, kinds);
       if (!claim) return;
       if (stopping) return releaseClaim(app, claim);
       const controller = new AbortController();
       held.set(claim, controller);
-      addLane();
+      // Only a lane's first trial calls for help, or every trial would make a job.
+      addLane(isFirst ? claim.machine : undefined);
+      isFirst = false;
       await grade(claim, controller.signal).finally(() => held.delete(claim));
     }
   }
 
-  function addLane(): void {
-    if (lanes.size >= GRADED_AT_ONCE) return;
+  /** A full worker passes the call on to one with room. */
+  function addLane(kind?: MachineKind): void {
+    if (lanes.size >= GRADED_AT_ONCE) return kind && wakeGrader(app, kind);
     const lane: Promise<void> = work()
       .catch((error: unknown) => app.log.warn(error))
       .finally(() => lanes.delete(lane));
     lanes.add(lane);
   }
 
-  const stopChore = every(
-    Math.min(LOOK_EVERY_MS, (app.config.leaseSeconds * 1000) / 3),
-    app.log,
-    async () => {
-      addLane();
-      for (const [claim, controller] of held) if (!(await renewClaim(app, claim))) controller.abort();
-    },
+  /** The job waits for a free lane, and so a full worker takes no other. */
+  async function wake(): Promise<void> {
+    while (lanes.size >= GRADED_AT_ONCE) await Promise.race(lanes);
+    addLane();
+  }
+
+  const redis = createRedis(app.config.redisUrl, app.log);
+  const options = { connection: createNodeRedisClient(redis), prefix: app.prefix };
+  const consumers = kinds.map((kind) =>
+    new Worker(gradingQueue(kind), wake, options).on('error', (error) => app.log.debug(error)),
   );
+  const leaseMs = app.config.leaseSeconds * 1000;
+  const chores = [
+    // For a lost job, and for the trials of a worker that died.
+    every(leaseMs, app.log, () => Promise.resolve(addLane())),
+    every(Math.min(RENEW_EVERY_MS, leaseMs / 3), app.log, async () => {
+      for (const [claim, controller] of held) if (!(await renewClaim(app, claim))) controller.abort();
+    }),
+  ];
 
   return {
     async stop() {
       stopping = true;
-      stopChore();
+      for (const stop of chores) stop();
+      await Promise.allSettled(consumers.map((consumer) => consumer.close(true)));
       for (const controller of held.values()) controller.abort();
       await Promise.all(lanes);
+      if (redis.isOpen) redis.destroy();
     },
   };
 }

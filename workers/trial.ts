@@ -1,8 +1,10 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { linksOf } from '$lib/domain/chains';
 import { clip, storable } from '$lib/domain/text';
 import type { TrialEnding, TrialOutput, TrialWork } from '$lib/protocol/trial-work';
 import { readContent, readContents } from '$lib/server/files/contents';
+import { sealedFiles } from '$lib/server/subjects/seals';
 import { runSubject } from './agents';
 import { trialVariables } from './agents/command';
 import { restoreWorkspace, TrialCaptures } from './captures';
@@ -23,7 +25,11 @@ async function setUp({ work, ports, workspace, uploads, signal, output }: Trial)
     for (const name of await readdir(workspace.dir)) await rm(join(workspace.dir, name), { recursive: true });
     await restoreWorkspace(ports.app, work.projectId, work.startFrom, workspace.dir, signal);
   }
-  await placeFiles([...task.files, ...work.subject.files], workspace, uploads, signal);
+  const { files, inputs } = work.subject;
+  const sealed = await sealedFiles(ports.app.db, work.projectId, inputs);
+  // A chain's later links bring their own.
+  const ofFirstLink = linksOf(work.subject)[0]?.content.files ?? [];
+  await placeFiles([...task.files, ...sealed, ...files, ...ofFirstLink], workspace, uploads, signal);
   for (const { command, required } of [...work.machine.setup, ...task.setup]) {
     const finished = await workspace.run({ script: command, env: trialVariables(work) }, signal);
     if (finished.exitCode === 0) continue;
@@ -43,8 +49,8 @@ async function attempt(trial: Trial): Promise<void> {
   const ports = { ...trial.ports, report };
   await captures.before();
   try {
-    // An own agent's owner keeps the limit, from when it really starts. Waiting for the owner has none.
-    if (work.subject.own) await runSubject({ ...trial, ports });
+    // An outside owner keeps the limit, from when it really starts. Waiting for the owner has none.
+    if (work.subject.own ?? work.subject.service) await runSubject({ ...trial, ports });
     else await withinTimeLimit(work.machine, trial, (limited) => runSubject({ ...trial, ...limited, ports }));
   } finally {
     if (!signal.aborted) output.warnings.push(...(await captures.after()));

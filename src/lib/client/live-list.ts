@@ -6,8 +6,10 @@ import { follow } from './live.svelte';
 
 const LIVE_LIST = 'crossrun:live-list';
 
+type ListKind = 'schedules' | 'deliveries' | 'evaluations';
+
 interface ListStream {
-  stream: StreamName<'schedules' | 'deliveries'>;
+  stream: StreamName<ListKind>;
   version: number;
 }
 
@@ -15,7 +17,7 @@ interface ListStream {
 export async function listStream(
   event: { depends(name: typeof LIVE_LIST): void; parent(): Promise<{ me: { project: { id: string } } }> },
   api: Client,
-  kind: 'schedules' | 'deliveries',
+  kind: ListKind,
 ): Promise<ListStream> {
   event.depends(LIVE_LIST);
   const stream = `${kind}:${(await event.parent()).me.project.id}` as const;

@@ -21,3 +21,15 @@ export function linksOf<Content extends { files: unknown[] }>(subject: {
     return [{ key, prompt, content: content as unknown as Content }];
   });
 }
+
+const PLACEHOLDER = /\{\{ *([A-Za-z_][\w.]*) *\}\}/g;
+
+export function placeholdersOf({ prompt = '' }: Named): string[] {
+  return Array.from(prompt.matchAll(PLACEHOLDER), ([, name = '']) => name);
+}
+
+/** What a link is told. The first has no answer before it. */
+export function linkPrompt({ prompt }: Named, taskPrompt: string, answer?: string): string {
+  if (prompt === undefined) return answer ?? taskPrompt;
+  return prompt.replace(PLACEHOLDER, (_, name) => (name === 'prompt' ? taskPrompt : (answer ?? '')));
+}

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, parse, resolve } from 'node:path';
 import { KINDS, type DefinitionKind } from '../domain/definitions';
 import { invalid, type Issue } from '../domain/refusal';
-import { isMapping, placeFiles, readYamlFile, type FileList, type PlaceFile } from './document-files';
+import { fileListsOf, isMapping, placeFiles, readYamlFile, type PlaceFile } from './document-files';
 import { explainFileError } from './local-files';
 
 export interface DefinitionFile {
@@ -35,11 +35,7 @@ export async function readDefinitionFile(
     kind === 'asset'
       ? async (file) => ({ ...(await placeFile(file)), size: (await stat(file.source)).size })
       : placeFile;
-  const lists: FileList[] = [
-    { owner: content, name: 'files', path: 'files' },
-    { owner: content, name: 'buildFiles', path: 'buildFiles' },
-    { owner: content.verifier, name: 'files', path: 'verifier.files' },
-  ];
+  const lists = [...fileListsOf(content), { owner: content, name: 'buildFiles', path: 'buildFiles' }];
   const issues = await placeFiles(lists, folder, place);
   if (issues.length > 0) throw invalid(issues.map(locate));
   if (typeof content.rootfs === 'string') {

@@ -34,6 +34,18 @@ export interface FileList {
   path: string;
 }
 
+/** Those of one task or subject, which stands at `path` unless it is the whole document. */
+export function fileListsOf(owner: unknown, path?: string): FileList[] {
+  if (!isMapping(owner)) return [];
+  const at = (inner: string): string => (path ? `${path}.${inner}` : inner);
+  const links: unknown[] = Array.isArray(owner.chain) ? owner.chain : [];
+  return [
+    { owner, name: 'files', path: at('files') },
+    { owner: owner.verifier, name: 'files', path: at('verifier.files') },
+    ...links.map((link, index) => ({ owner: link, name: 'files', path: at(`chain.${index}.files`) })),
+  ];
+}
+
 /** Replaces the local paths in each list. Returns what is wrong with them, if anything is. */
 export async function placeFiles(
   lists: readonly FileList[],

@@ -4,6 +4,7 @@ import { criteria, verdict } from './criteria';
 import { contentHash, key } from './fields';
 import { objectiveContent } from './objective-content';
 import { byId, id, listOf, paging, timestamp, type Operations } from './operation';
+import { revisionQuery } from './revision-query';
 
 export const MOST_PREDICTED = 50_000;
 
@@ -59,6 +60,8 @@ export const evaluationSummary = z.object({
   objective: objectivePin,
   /** Null for a prediction. */
   experiment: z.object({ id, name: z.string() }).nullable(),
+  /** The number of the revision whose runs it read, if they were launched. */
+  revision: z.int().nullable(),
   /** Null without a gate, and until it is complete. */
   gateMet: z.boolean().nullable(),
   createdBy: z.string(),
@@ -66,13 +69,21 @@ export const evaluationSummary = z.object({
 });
 export type EvaluationSummary = z.output<typeof evaluationSummary>;
 
+/** The runs that a prediction was taken from. */
+const simulated = z.object({
+  experiment: z.object({ id, name: z.string() }),
+  revision: z.int(),
+  simulations: z.array(z.object({ key: z.string(), version: z.int(), seed: z.int(), predicts: z.string() })),
+});
+export type Simulated = z.output<typeof simulated>;
+
 export const evaluation = evaluationSummary.extend({
   basis: z.enum(BASES),
   /** Set when the runs are graded anew. The key is null for criteria given in place. */
   rubric: z.object({ key: z.string().nullable(), version: z.int().nullable(), criteria }).nullable(),
   grading: z.object({ done: z.int(), total: z.int() }),
   /** The prediction that it is, or that it checks. */
-  seal: z.object({ id, hash: contentHash, at: timestamp }).nullable(),
+  seal: z.object({ id, hash: contentHash, at: timestamp, simulated: simulated.optional() }).nullable(),
   subjects: z.array(subjectScores),
   accuracy: z.array(accuracy),
   version: z.int(),
@@ -116,6 +127,7 @@ export type Evidence = z.output<typeof evidence>;
 export const objectiveChoice = { objective: key, objectiveVersion: z.int32().min(1).optional() };
 const runsRead = {
   experimentId: id,
+  ...revisionQuery,
   /** All of them, unless given. */
   agents: z.array(key).min(1).max(1000).optional(),
   basis: z.enum(BASES).default('first'),
@@ -144,6 +156,8 @@ export const newEvaluation = z.discriminatedUnion('mode', [
     rows: z.array(predictedRow).min(1, 'Predict at least one value.').max(MOST_PREDICTED).optional(),
     /** Or a table, uploaded to POST /files. */
     file: z.strictObject({ name: z.string().max(255), hash: contentHash }).optional(),
+    /** Or the output of an experiment's simulations. */
+    simulated: z.strictObject({ experimentId: id, ...revisionQuery }).optional(),
   }),
   z.strictObject({ mode: z.literal('actualVersusPredicted'), ...runsRead, predictionId: id }),
 ]);

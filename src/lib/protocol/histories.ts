@@ -14,9 +14,9 @@ export type HistoryCell = z.output<typeof cell>;
 
 /** First attempts. A case's rows are agents, and an agent's rows are cases. */
 export const history = z.object({
-  /** Oldest first, with the totals of all rows, listed or not. */
+  /** One for each revision, oldest first, with the totals of all rows, listed or not. */
   experiments: z.array(
-    z.object({ id, name: z.string(), createdAt: timestamp, passed: z.int(), of: z.int() }),
+    z.object({ id, name: z.string(), revision: z.int(), createdAt: timestamp, passed: z.int(), of: z.int() }),
   ),
   rows: z.array(
     z.object({

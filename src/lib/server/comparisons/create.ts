@@ -54,7 +54,7 @@ async function readSources(tx: Db, projectId: string, ids: string[]): Promise<Ma
   );
 }
 
-function problemOf({ evaluation, experiment, pinned }: Source, objective: ObjectivePin): string | undefined {
+function problemOf({ evaluation, experiment, revision, pinned }: Source, objective: ObjectivePin): string | undefined {
   const differs = (other?: ObjectivePin): boolean =>
     other?.id !== objective.id || other.version !== objective.version;
   const but = `but this comparison is under ${nameOf(objective)}.`;
@@ -63,7 +63,7 @@ function problemOf({ evaluation, experiment, pinned }: Source, objective: Object
   if (differs(evaluation.objective))
     return `The evaluation of ${of} is under ${nameOf(evaluation.objective)}, ${but}`;
   if (differs(pinned))
-    return `The revision of ${of} pins ${pinned ? nameOf(pinned) : 'no objective'}, ${but}`;
+    return `${revision ? `Revision ${revision.number} of ${of}` : of} pins ${pinned ? nameOf(pinned) : 'no objective'}, ${but}`;
   if (evaluation.status !== 'complete')
     return `The evaluation of ${of} is ${evaluation.status}, and has no scores.`;
   return undefined;

@@ -1,16 +1,18 @@
-import { and, desc, eq, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { found, invalid, Refusal } from '$lib/domain/refusal';
 import { accuracyOf, caseOf } from '$lib/domain/studies/accuracy';
 import type { Evaluation, NewEvaluation, ObjectivePin } from '$lib/protocol/evaluations';
-import type { MachineKind } from '$lib/protocol/machines';
+
 import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
-import { experiments, revisions } from '../experiments/schema';
+import { experiments } from '../experiments/schema';
+import type { RunScope } from '../experiments/scope';
 import { chooseObjective, pinnedObjectives } from '../objectives/pins';
 import type { App } from '../platform/app';
 import { insertRows, snapshot, type Db } from '../platform/db';
 import { hashOf } from '../platform/hash';
 import { newId } from '../platform/ids';
+import { changeList } from '../streams/lists';
 import { conclude, valuesRead } from './conclude';
 import { gatherRuns, type Read, type ReadRun } from './gather';
 import { regraded } from './grading';
@@ -18,6 +20,9 @@ import { readPrediction } from './prediction';
 import { findEvaluation } from './read';
 import { pinRubric } from './rubric';
 import { evaluations, evidence, type EvaluationRow, type EvidenceRow } from './schema';
+import { simulatedPrediction } from './simulated';
+import { sourceOf } from './source';
+import { wakeGrader } from './wake-ups';
 
 interface Draft extends Partial<EvaluationRow> {
   objective: ObjectivePin;
@@ -26,29 +31,9 @@ interface Draft extends Partial<EvaluationRow> {
 
 type OfRuns = NewEvaluation<'retrospective' | 'actualVersusPredicted'>;
 
-interface Source {
-  experimentId: string;
-  revisionId: string | null;
-  machine: MachineKind | null;
-}
-
-async function sourceOf(tx: Db, projectId: string, experimentId: string): Promise<Source> {
-  const [row] = await tx
-    .select({ status: experiments.status, revisionId: revisions.id, machine: experiments.machineKind })
-    .from(experiments)
-    .leftJoin(revisions, eq(revisions.experimentId, experiments.id))
-    .where(and(eq(experiments.id, experimentId), eq(experiments.projectId, projectId)))
-    .orderBy(desc(revisions.number))
-    .limit(1);
-  const { status, ...source } = found(row, 'experiment');
-  if (status !== 'complete')
-    throw new Refusal('wrong_state', 'This experiment is not complete. Wait for it, or cancel it first.');
-  return { experimentId, ...source };
-}
-
-async function chosenRuns(tx: Db, input: OfRuns, { measures }: ObjectivePin): Promise<ReadRun[]> {
-  const all = await gatherRuns(tx, input.experimentId, input.basis, measures);
-  if (all.length === 0) throw new Refusal('wrong_state', 'This experiment has no runs to score.');
+async function chosenRuns(tx: Db, scope: RunScope, input: OfRuns, { measures }: ObjectivePin): Promise<ReadRun[]> {
+  const all = await gatherRuns(tx, scope, input.basis, measures);
+  if (all.length === 0) throw new Refusal('wrong_state', `${input.revision ? 'This revision' : 'This experiment'} has no runs to score.`);
   if (!input.agents) return all;
   const [present, wanted] = [new Set(all.map(({ read }) => read.agent)), new Set(input.agents)];
   const issues = input.agents.flatMap((agent, index) =>
@@ -65,13 +50,14 @@ async function retrospective(
   projectId: string,
   input: NewEvaluation<'retrospective'>,
 ): Promise<Draft> {
-  const { machine, ...source } = await sourceOf(tx, projectId, input.experimentId);
+  const { machine, scope } = await sourceOf(tx, projectId, input);
+  const source = { experimentId: scope.experimentId, revisionId: scope.revisionId };
   const [pinned] = (await pinnedObjectives(tx, [source.revisionId ?? ''])).values();
   const key = input.objective ?? (input.objectiveVersion ? pinned?.key : undefined);
   const objective = key ? await chooseObjective(tx, projectId, key, input.objectiveVersion) : pinned;
   if (!objective)
     throw invalid([{ path: 'objective', message: 'This experiment pins no objective. Choose one.' }]);
-  const runs = await chosenRuns(tx, input, objective);
+  const runs = await chosenRuns(tx, scope, input, objective);
   const draft = { ...source, objective, basis: input.basis };
   if (!input.rubric) return { ...draft, rows: runs.map(({ read }) => read) };
 
@@ -81,8 +67,8 @@ async function retrospective(
   return {
     ...draft,
     rubric: await pinRubric(tx, projectId, input.rubric, [...tasks], machine),
-    rows: runs.map(({ read, ungradable }) => {
-      if (read.original?.status === 'cancelled') return read;
+    rows: runs.map(({ read, hasResult, ungradable }) => {
+      if (!hasResult) return read;
       if (ungradable) return { ...read, ...regraded(read.values, [], ungradable) };
       return {
         ...read,
@@ -94,8 +80,12 @@ async function retrospective(
 }
 
 async function prospective(tx: Db, projectId: string, input: NewEvaluation<'prospective'>): Promise<Draft> {
+  if ([input.rows, input.file, input.simulated].filter(Boolean).length !== 1)
+    throw invalid([{ path: 'rows', message: 'Give one of `rows`, `file` and `simulated`.' }]);
   const objective = await chooseObjective(tx, projectId, input.objective, input.objectiveVersion);
-  const prediction = await readPrediction(tx, projectId, input, objective.measures);
+  const { rows: prediction, simulated } = input.simulated
+    ? await simulatedPrediction(tx, projectId, input.simulated, objective.measures)
+    : { rows: await readPrediction(tx, projectId, input, objective.measures), simulated: undefined };
   // The database's clock, which every process shares.
   const [now] = await tx.execute<{ ms: string }>(
     sql`select ceil(extract(epoch from clock_timestamp()) * 1000) as ms`,
@@ -107,8 +97,8 @@ async function prospective(tx: Db, projectId: string, input: NewEvaluation<'pros
     id,
     objective,
     createdAt,
-    seal: { id, at, hash: hashOf({ at, objective, prediction }) },
-    rows: prediction.map((row) => ({ ...row, ...noRun })),
+    seal: { id, at, hash: hashOf({ at, objective, prediction, simulated }), simulated },
+    rows: prediction.map((row) => ({ ...noRun, ...row })),
   };
 }
 
@@ -124,8 +114,9 @@ async function actualVersusPredicted(
   );
   if (mode !== 'prospective' || !seal)
     throw refused('This evaluation is no prediction. Choose a prospective one.');
-  const { experimentId, revisionId } = await sourceOf(tx, projectId, input.experimentId);
-  const runs = await chosenRuns(tx, input, objective);
+  const { scope } = await sourceOf(tx, projectId, input);
+  const { experimentId, revisionId } = scope;
+  const runs = await chosenRuns(tx, scope, input, objective);
   const [began] = runs.flatMap(({ startedAt }) => startedAt?.toISOString() ?? []).sort();
   if (began && began < seal.at) {
     throw refused(
@@ -174,7 +165,7 @@ export async function createEvaluation(app: App, actor: Actor, input: NewEvaluat
   };
   const result = toGrade ? { status: 'grading' as const, subjects: [] } : await conclude(app.db, made, rows);
 
-  return app.db.transaction(async (tx) => {
+  const evaluation = await changeList(app, 'evaluations', projectId, async (tx) => {
     if (experimentId) {
       const still = tx
         .select({ id: experiments.id })
@@ -194,4 +185,7 @@ export async function createEvaluation(app: App, actor: Actor, input: NewEvaluat
     await audit(tx, actor, 'evaluation.create', objective.key, { id, mode: input.mode });
     return found(await findEvaluation(tx, projectId, id), 'evaluation');
   });
+  const machine = rows.find(({ waitsFor }) => waitsFor)?.waitsFor;
+  if (machine) wakeGrader(app, machine);
+  return evaluation;
 }

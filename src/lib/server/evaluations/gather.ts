@@ -4,6 +4,7 @@ import { scoreOf } from '$lib/domain/score';
 import { outcomeOn, type Basis } from '$lib/domain/statistics/rows';
 import { grouped, METRIC, metricOf, type Measure, type Values } from '$lib/domain/studies/measures';
 import { captures } from '../captures/schema';
+import { ofScope, type RunScope } from '../experiments/scope';
 import { waitingOf } from '../metrics/batches';
 import { metricBatches, series } from '../metrics/schema';
 import { summaryOf, withWaiting } from '../metrics/summaries';
@@ -18,6 +19,8 @@ export type Read = Pick<
 
 export interface ReadRun {
   read: Read;
+  /** A cancelled run has none, and nor has a refused one. */
+  hasResult: boolean;
   startedAt: Date | null;
   /** Why it can't be judged again, if it can't. */
   ungradable?: string;
@@ -55,10 +58,10 @@ export function finiteValues(values: Record<string, unknown>): Values {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => Number.isFinite(value))) as Values;
 }
 
-/** A complete experiment's own runs, as an objective sees them. Call it in a snapshot. */
+/** A complete revision's own runs, as an objective sees them. Call it in a snapshot. */
 export async function gatherRuns(
   tx: Db,
-  experimentId: string,
+  scope: RunScope,
   basis: Basis,
   measures: readonly Measure[],
 ): Promise<ReadRun[]> {
@@ -87,7 +90,7 @@ export async function gatherRuns(
       captures,
       and(eq(captures.runId, id), eq(captures.trialId, trials.id), eq(captures.kind, 'after')),
     )
-    .where(and(eq(runs.experimentId, experimentId), ne(runs.origin, 'child')))
+    .where(and(ofScope(scope), ne(runs.origin, 'child')))
     .orderBy(runs.position);
   const metrics = measures.flatMap(({ key }) => metricOf(key) ?? []);
   const last = await lastValues(
@@ -124,8 +127,9 @@ export async function gatherRuns(
         trialId,
         tree,
         values: finiteValues(values ?? {}),
-        original: { status: outcome ?? 'cancelled', verdicts },
+        original: { status: outcome ?? (run.refused ? 'errored' : 'cancelled'), verdicts },
       },
+      hasResult: outcome !== null,
       startedAt,
       ungradable,
     };

@@ -9,9 +9,11 @@ import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
 import type { App } from '../platform/app';
 import { hint } from '../platform/hints';
+import { changeList, raiseList } from '../streams/lists';
 import { conclude, valuesRead } from './conclude';
 import { getEvaluation } from './read';
 import { evaluations, evidence, type EvidenceRow } from './schema';
+import { wakeGrader } from './wake-ups';
 
 /** One trial that a worker has taken to grade. */
 export interface Claim extends Pick<
@@ -20,6 +22,7 @@ export interface Claim extends Pick<
 > {
   projectId: string;
   trialId: string;
+  machine: MachineKind;
   criteria: Criterion[];
 }
 
@@ -76,6 +79,7 @@ export async function claimGrading(app: App, kinds: MachineKind[]): Promise<Clai
       losses,
       values,
       trialId,
+      machine: sql<MachineKind>`${waitsFor}`,
       projectId: evaluations.projectId,
       rubric: evaluations.rubric,
     });
@@ -94,18 +98,19 @@ export async function renewClaim(app: App, claim: Claim): Promise<boolean> {
 
 export async function releaseClaim(app: App, claim: Claim): Promise<void> {
   await app.db.update(evidence).set({ leaseUntil: null }).where(isHeld(claim));
+  wakeGrader(app, claim.machine);
 }
 
 /** The last grade completes the evaluation, in the same transaction. */
 export async function recordGrade(app: App, claim: Claim, grade: Grade): Promise<void> {
   const own = eq(evaluations.id, claim.evaluationId);
-  await app.db.transaction(async (tx) => {
+  const list = await app.db.transaction(async (tx) => {
     const [evaluation] = await tx.select().from(evaluations).where(own).for('no key update');
     const { count } = await tx
       .update(evidence)
       .set({ ...grade, waitsFor: null, leaseUntil: null })
       .where(isHeld(claim));
-    if (!evaluation || count === 0) return;
+    if (!evaluation || count === 0) return [];
     const graded = evaluation.graded + 1;
     const isLast = graded === evaluation.toGrade;
     const result = isLast && (await conclude(tx, evaluation, await valuesRead(tx, evaluation.id)));
@@ -113,14 +118,15 @@ export async function recordGrade(app: App, claim: Claim, grade: Grade): Promise
       .update(evaluations)
       .set({ graded, version: evaluation.version + 1, ...result })
       .where(own);
+    return isLast ? [await raiseList(tx, 'evaluations', claim.projectId)] : [];
   });
-  hint(app, [`evaluation:${claim.evaluationId}`]);
+  hint(app, [`evaluation:${claim.evaluationId}`, ...list]);
 }
 
 export async function cancelEvaluation(app: App, actor: Actor, { id }: { id: string }): Promise<Evaluation> {
   requireRole(actor, 'member');
   const { objective } = await getEvaluation(app, actor, { id });
-  await app.db.transaction(async (tx) => {
+  await changeList(app, 'evaluations', actor.projectId, async (tx) => {
     const { count } = await tx
       .update(evaluations)
       .set({ status: 'cancelled', version: sql`${evaluations.version} + 1` })

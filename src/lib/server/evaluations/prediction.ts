@@ -78,7 +78,7 @@ export async function readPrediction(
   { rows, file }: Given,
   measures: readonly Measure[],
 ): Promise<Valued[]> {
-  if (!rows === !file) throw invalid([{ path: 'rows', message: 'Give either `rows` or `file`.' }]);
+  
   const issues: Issue[] = [];
   const placed = file
     ? await readTable(db, projectId, file, measures, issues)

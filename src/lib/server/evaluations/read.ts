@@ -7,7 +7,7 @@ import type { List, Paging } from '$lib/protocol/operation';
 import type { Actor } from '../access/actor';
 import { ofKind } from '../definitions/save';
 import { definitions, definitionVersions } from '../definitions/schema';
-import { experiments } from '../experiments/schema';
+import { experiments, revisions } from '../experiments/schema';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { hashOf } from '../platform/hash';
@@ -24,11 +24,13 @@ const summaryColumns = {
   status: evaluations.status,
   objective: evaluations.objective,
   experiment: { id: experiments.id, name: experiments.name },
+  revision: revisions.number,
   gateMet: evaluations.gateMet,
   createdBy: evaluations.createdBy,
   createdAt: evaluations.createdAt,
 };
 const ofExperiment = eq(experiments.id, evaluations.experimentId);
+const ofRevision = eq(revisions.id, evaluations.revisionId);
 
 export async function findEvaluation(db: Db, projectId: string, id: string): Promise<Evaluation | undefined> {
   const { basis, rubric, seal, subjects, accuracy, version, graded, toGrade } = evaluations;
@@ -45,6 +47,7 @@ export async function findEvaluation(db: Db, projectId: string, id: string): Pro
     })
     .from(evaluations)
     .leftJoin(experiments, ofExperiment)
+    .leftJoin(revisions, ofRevision)
     .where(and(eq(evaluations.id, id), eq(evaluations.projectId, projectId)));
   return row && { ...row, createdAt: row.createdAt.toISOString() };
 }
@@ -72,6 +75,7 @@ export async function listEvaluations(
     .select({ ...summaryColumns, agents })
     .from(evaluations)
     .leftJoin(experiments, ofExperiment)
+    .leftJoin(revisions, ofRevision)
     .where(and(matching, before ? lt(evaluations.id, before) : undefined))
     .orderBy(desc(evaluations.id))
     .limit(limit + 1);

@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, sql } from 'drizzle-orm';
 import { KINDS } from '$lib/domain/definitions';
 import { found } from '$lib/domain/refusal';
 import { grouped } from '$lib/domain/studies/measures';
@@ -12,7 +12,7 @@ import type { App } from '../platform/app';
 import { among, snapshot, type Db } from '../platform/db';
 import { runs } from '../runs/schema';
 
-const EXPERIMENTS_SHOWN = 20;
+const REVISIONS_SHOWN = 20;
 const ROWS_SHOWN = 50;
 const TRENDS = ['regressed', 'flaky', null];
 
@@ -20,36 +20,35 @@ type Kind = 'task' | 'subject';
 type Cell = HistoryCell & {
   id: string;
   key: string;
-  experimentId: string;
+  revisionId: string;
   method: string;
   totalRows: number;
 };
 
-function latestExperiments(
+function latestRevisions(
   tx: Db,
   projectId: string,
   kind: Kind,
   id: string,
-): Promise<{ id: string; name: string; createdAt: Date }[]> {
+): Promise<{ revisionId: string; id: string; name: string; revision: number; createdAt: Date }[]> {
   const versions = sql`array(select version.id from ${definitionVersions} version where version.definition_id = ${id})`;
   const uses =
     kind === 'subject'
-      ? tx
-          .select({ id: arms.id })
-          .from(arms)
-          .where(and(eq(arms.experimentId, experiments.id), eq(arms.subjectId, id)))
-      : tx
-          .select({ id: revisions.id })
-          .from(revisions)
-          .where(
-            and(eq(revisions.experimentId, experiments.id), sql`${revisions.taskVersionIds} ?| ${versions}`),
-          );
+      ? inArray(revisions.id, tx.select({ id: arms.revisionId }).from(arms).where(eq(arms.subjectId, id)))
+      : sql`${revisions.taskVersionIds} ?| ${versions}`;
   return tx
-    .select({ id: experiments.id, name: experiments.name, createdAt: experiments.createdAt })
-    .from(experiments)
-    .where(and(eq(experiments.projectId, projectId), exists(uses)))
-    .orderBy(desc(experiments.id))
-    .limit(EXPERIMENTS_SHOWN);
+    .select({
+      revisionId: revisions.id,
+      id: experiments.id,
+      name: experiments.name,
+      revision: revisions.number,
+      createdAt: STARTED_AT,
+    })
+    .from(revisions)
+    .innerJoin(experiments, eq(experiments.id, revisions.experimentId))
+    .where(and(eq(experiments.projectId, projectId), isNotNull(revisions.firstPosition), uses))
+    .orderBy(desc(STARTED_AT), desc(revisions.id))
+    .limit(REVISIONS_SHOWN);
 }
 
 /** The cells of the rows most worth seeing: those whose results differ, then those that fail most. */
@@ -57,27 +56,30 @@ async function readCells(
   tx: Db,
   kind: Kind,
   key: string,
-  experimentIds: string[],
-): Promise<{ cells: Cell[]; totals: { experimentId: string; passed: number; of: number }[] }> {
+  latest: { id: string; revisionId: string }[],
+): Promise<{ cells: Cell[]; totals: { revisionId: string; passed: number; of: number }[] }> {
   const [own, other] = kind === 'task' ? [runs.task, runs.agent] : [runs.agent, runs.task];
+  const [experimentIds, revisionIds] = [latest.map(({ id }) => id), latest.map(({ revisionId }) => revisionId)];
+  const age = sql`array_position(${sql.param(revisionIds)}::text[], "revisionId"::text)`;
   const outcome = sql`coalesce(${runs.firstOutcome}, ${runs.status})`;
   const [row] = await tx.execute<{ result: string }>(sql`
     with cells as (
-      select ${runs.experimentId} as "experimentId", ${other} as key, ${runs.armId}, ${runs.taskVersionId},
+      select ${arms.revisionId} as "revisionId", ${other} as key, ${runs.armId}, ${runs.taskVersionId},
         count(*) filter (where ${outcome} = 'passed') as passed,
         count(*) filter (where ${outcome} = 'errored') as errored, count(*) as of,
         coalesce(min(${runs.id}) filter (where ${outcome} <> 'passed'), min(${runs.id})) as "runId"
-      from ${runs}
-      where ${among(runs.experimentId, experimentIds)} and ${own} = ${key} and ${runs.origin} = 'launched'
+      from ${runs} join ${arms} on ${arms.id} = ${runs.armId}
+      where ${among(runs.experimentId, experimentIds)} and ${among(arms.revisionId, revisionIds)}
+        and ${own} = ${key} and ${runs.origin} = 'launched'
         and not ${runs.refused} and ${outcome} in ('passed', 'failed', 'errored')
       group by 1, 2, 3, 4
     ), shown as (
       select key, count(*) over () as "totalRows" from cells group by key
       order by sum(passed) between 1 and sum(of) - 1 desc,
-        (array_agg(passed < of order by "experimentId" desc))[1] desc, sum(of) - sum(passed) desc, key
+        (array_agg(passed < of order by ${age}))[1] desc, sum(of) - sum(passed) desc, key
       limit ${ROWS_SHOWN}
     ), described as (
-      select key, "experimentId", passed, errored, of, "runId", "totalRows",
+      select key, "revisionId", passed, errored, of, "runId", "totalRows",
         ${sql.raw(kind === 'task' ? 'subject' : 'task')}.definition_id as id,
         task.number as "caseVersion", subject.number as "agentVersion",
         md5(task.id || subject.id || revision.criteria::text || revision.machine::text || revision.assets::text) as method
@@ -86,9 +88,9 @@ async function readCells(
       join ${revisions} revision on revision.id = arm.revision_id
       join ${definitionVersions} task on task.id = cells.task_version_id
       join ${definitionVersions} subject on subject.id = arm.subject_version_id
-    ), totals as (select "experimentId", sum(passed) as passed, sum(of) as of from cells group by 1)
+    ), totals as (select "revisionId", sum(passed) as passed, sum(of) as of from cells group by 1)
     select json_build_object(
-      'cells', (select coalesce(json_agg(described order by key, "experimentId"), '[]') from described),
+      'cells', (select coalesce(json_agg(described order by key, ${age} desc), '[]') from described),
       'totals', (select coalesce(json_agg(totals), '[]') from totals))::text as result`);
   return JSON.parse(row?.result ?? '') as Awaited<ReturnType<typeof readCells>>;
 }
@@ -100,13 +102,12 @@ export function getHistory(app: App, { projectId }: Actor, kind: Kind, id: strin
       .from(definitions)
       .where(and(ofKind(projectId, kind), eq(definitions.id, id)));
     const { key } = found(definition, KINDS[kind].noun);
-    const latest = await latestExperiments(tx, projectId, kind, id);
-    const ids = latest.map(({ id }) => id);
-    const { cells, totals } = await readCells(tx, kind, key, ids);
-    const columns = latest.toReversed().flatMap(({ id, name, createdAt }) => {
-      const total = totals.find(({ experimentId }) => experimentId === id);
+    const latest = await latestRevisions(tx, projectId, kind, id);
+    const { cells, totals } = await readCells(tx, kind, key, latest);
+    const columns = latest.toReversed().flatMap(({ createdAt, ...column }) => {
+      const total = totals.find(({ revisionId }) => revisionId === column.revisionId);
       return total
-        ? { id, name, createdAt: createdAt.toISOString(), passed: total.passed, of: total.of }
+        ? { ...column, createdAt: createdAt.toISOString(), passed: total.passed, of: total.of }
         : [];
     });
     const rows = Array.from(
@@ -116,7 +117,7 @@ export function getHistory(app: App, { projectId }: Actor, kind: Kind, id: strin
         key,
         trend: trendOf(own),
         cells: columns.map((column): HistoryCell | null => {
-          const cell = own.find(({ experimentId }) => experimentId === column.id);
+          const cell = own.find(({ revisionId }) => revisionId === column.revisionId);
           if (!cell) return null;
           const { passed, errored, of, runId, caseVersion, agentVersion } = cell;
           return { passed, errored, of, runId, caseVersion, agentVersion };
@@ -124,7 +125,7 @@ export function getHistory(app: App, { projectId }: Actor, kind: Kind, id: strin
       }),
     );
     return {
-      experiments: columns,
+      experiments: columns.map(({ revisionId: _, ...column }) => column),
       rows: rows.sort((a, b) => TRENDS.indexOf(a.trend) - TRENDS.indexOf(b.trend)),
       totalRows: cells[0]?.totalRows ?? 0,
     };

@@ -1,4 +1,5 @@
 import { and, eq } from 'drizzle-orm';
+import { linksOf } from '$lib/domain/chains';
 import type { TrialWork } from '$lib/protocol/trial-work';
 import type { App } from '../platform/app';
 import { batches } from '../platform/batches';
@@ -21,15 +22,22 @@ export interface TrialSecrets {
 /** Asked as each trial starts, so that withdrawing a secret also stops experiments that are under way. */
 export function trialSecrets(app: App): (work: TrialWork) => Promise<TrialSecrets> {
   const read = batches(async (projectId, subjects: TrialWork['subject'][]) => {
-    const asking = subjects.filter((subject) => secretsAskedBy(subject).length > 0).map(({ key }) => key);
+    const asking = subjects
+      .filter((subject) => secretsAskedBy(subject).length > 0)
+      .flatMap((subject) => [subject, ...linksOf(subject)].map(({ key }) => key));
     const ofAsking = and(eq(secretGrants.projectId, projectId), among(secretGrants.agent, asking));
     const { values, masker } = await openVault(app, projectId);
     const grants = asking.length > 0 ? await app.db.select().from(secretGrants).where(ofAsking) : [];
     return subjects.map(({ key, ...content }): TrialSecrets => {
       const given: TrialSecrets = { masker: new Masker(masker), env: {}, withheld: [] };
       for (const name of secretsAskedBy(content)) {
-        const [hash, value] = [hashOf(content), values.get(name)];
-        const allowed = grants.some((one) => one.name === name && one.agent === key && one.hash === hash);
+        const value = values.get(name);
+        // Withdrawing it from a saved agent also reaches the chains that link to that agent.
+        const links = linksOf(content).filter((link) => link.version && link.content.secrets.includes(name));
+        const allowed = [{ key, content }, ...links].every((holder) => {
+          const hash = hashOf(holder.content);
+          return grants.some((one) => one.name === name && one.agent === holder.key && one.hash === hash);
+        });
         if (allowed && value !== undefined) given.env[name] = value;
         else given.withheld.push(name);
       }

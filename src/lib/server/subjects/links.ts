@@ -1,5 +1,5 @@
 import { subjectKind, type SubjectKind } from '$lib/domain/catalog';
-import { linksOf } from '$lib/domain/chains';
+import { linksOf, placeholdersOf } from '$lib/domain/chains';
 import type { Issue } from '$lib/domain/refusal';
 import type { Link, SubjectContent } from '$lib/protocol/subjects';
 import { unusable } from '../definitions/issues';
@@ -28,10 +28,11 @@ export function linkProblem(key: string, agent: Linkable | undefined): string | 
     : unusable('subject', key, agent);
 }
 
-function promptProblem({ prompt = '' }: Link, index: number): string | undefined {
-  return index === 0 && /\{\{\s*answer\s*\}\}/.test(prompt)
-    ? 'The first link has no {{answer}} before it.'
-    : undefined;
+function promptProblem(link: Link, index: number): string | undefined {
+  const names = placeholdersOf(link);
+  const unknown = names.find((name) => name !== 'prompt' && name !== 'answer');
+  if (unknown) return `A link's prompt takes {{prompt}} and {{answer}}, and no {{${unknown}}}.`;
+  return index === 0 && names.includes('answer') ? 'The first link has no {{answer}} before it.' : undefined;
 }
 
 /** A chain with a copy of each saved agent in it, so that its version alone says what runs. */
