@@ -1,7 +1,7 @@
 import { createNodeRedisClient, Worker } from 'bullmq';
 import { isRefusal } from '$lib/domain/refusal';
 import { FREE_LOSSES } from '$lib/domain/retry';
-import { MACHINE_KINDS, type MachineKind } from '$lib/protocol/machines';
+import { MACHINE_KINDS } from '$lib/protocol/machines';
 import {
   claimGrading,
   recordGrade,
@@ -10,7 +10,7 @@ import {
   renewClaim,
   type Claim,
 } from '$lib/server/evaluations/grading';
-import { gradingQueue, wakeGrader } from '$lib/server/evaluations/wake-ups';
+import { gradingQueue } from '$lib/server/evaluations/wake-ups';
 import type { App } from '$lib/server/platform/app';
 import { every } from '$lib/server/platform/every';
 import { createRedis } from '$lib/server/platform/redis';
@@ -48,30 +48,26 @@ export function startGrading(app: App, machines: Machines): { stop(): Promise<vo
   }
 
   async function work(): Promise<void> {
-    let isFirst = true;
     while (!stopping) {
       const claim = await claimGrading(app, kinds);
       if (!claim) return;
       if (stopping) return releaseClaim(app, claim);
       const controller = new AbortController();
       held.set(claim, controller);
-      // Only a lane's first trial calls for help, or every trial would make a job.
-      addLane(isFirst ? claim.machine : undefined);
-      isFirst = false;
+      addLane();
       await grade(claim, controller.signal).finally(() => held.delete(claim));
     }
   }
 
-  /** A full worker passes the call on to one with room. */
-  function addLane(kind?: MachineKind): void {
-    if (lanes.size >= GRADED_AT_ONCE) return kind && wakeGrader(app, kind);
+  function addLane(): void {
+    if (lanes.size >= GRADED_AT_ONCE) return;
     const lane: Promise<void> = work()
       .catch((error: unknown) => app.log.warn(error))
       .finally(() => lanes.delete(lane));
     lanes.add(lane);
   }
 
-  /** The job waits for a free lane, and so a full worker takes no other. */
+  /** The job waits for a free lane, so a full worker leaves the others to those with room. */
   async function wake(): Promise<void> {
     while (lanes.size >= GRADED_AT_ONCE) await Promise.race(lanes);
     addLane();
@@ -85,7 +81,7 @@ export function startGrading(app: App, machines: Machines): { stop(): Promise<vo
   const leaseMs = app.config.leaseSeconds * 1000;
   const chores = [
     // For a lost job, and for the trials of a worker that died.
-    every(leaseMs, app.log, () => Promise.resolve(addLane())),
+    every(leaseMs, app.log, addLane),
     every(Math.min(RENEW_EVERY_MS, leaseMs / 3), app.log, async () => {
       for (const [claim, controller] of held) if (!(await renewClaim(app, claim))) controller.abort();
     }),

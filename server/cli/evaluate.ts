@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { isRefusal, Refusal } from '$lib/domain/refusal';
+import { formatShare } from '$lib/domain/format';
+import { Refusal } from '$lib/domain/refusal';
 import { plural } from '$lib/domain/text';
 import type { Evaluation } from '$lib/protocol/evaluations';
 import type { Client } from '$lib/sdk/client';
+import { findConnection } from '$lib/sdk/connection';
 import { answer, type JsonOption } from './answer';
+import { Progress } from './progress';
 import { evaluationText } from './study-text';
 
 export interface ObjectiveOptions extends JsonOption {
@@ -19,16 +21,16 @@ export interface EvaluateOptions extends ObjectiveOptions {
   final?: boolean;
   predict?: string;
   against?: string;
+  simulated?: boolean;
+  revision?: number;
 }
-
-const ASK_EVERY_MS = 1000;
 
 async function start(
   api: Client,
   experimentId: string | undefined,
   options: EvaluateOptions,
 ): Promise<Evaluation> {
-  const { objective, objectiveVersion, rubric, predict, against } = options;
+  const { objective, objectiveVersion, rubric, predict, against, revision } = options;
   if (predict && objective && !experimentId) {
     const body = await readFile(predict).catch((error: Error) => {
       throw new Refusal('invalid', `The prediction cannot be read: ${error.message}`);
@@ -38,32 +40,37 @@ async function start(
   }
   if (predict || !experimentId)
     throw new Refusal('invalid', "Give an experiment's id, or else --predict FILE with --objective KEY.");
-  const runs = { experimentId, agents: options.agent, basis: options.final ? 'final' : 'first' } as const;
+  if (options.simulated) {
+    if (!objective) throw new Refusal('invalid', 'A prediction needs --objective KEY.');
+    const simulated = { experimentId, revision };
+    return api('POST /evaluations', { mode: 'prospective', objective, objectiveVersion, simulated });
+  }
+  const runs = {
+    experimentId,
+    revision,
+    agents: options.agent,
+    basis: options.final ? 'final' : 'first',
+  } as const;
   return against
     ? api('POST /evaluations', { mode: 'actualVersusPredicted', ...runs, predictionId: against })
     : api('POST /evaluations', { mode: 'retrospective', ...runs, objective, objectiveVersion, rubric });
 }
 
-/** Waits out a server that is away. */
-async function graded(api: Client, started: Evaluation): Promise<Evaluation> {
-  let evaluation = started;
-  if (started.status === 'grading')
-    process.stderr.write(
-      `Grading ${plural(started.grading.total, 'run')} as the evaluation ${started.id}.\n`,
-    );
-  while (evaluation.status === 'grading') {
-    await sleep(ASK_EVERY_MS);
-    evaluation = await api('GET /evaluations/:id', { id: started.id }).catch((error: unknown) => {
-      if (isRefusal(error) && error.code === 'unavailable') return started;
-      throw error;
-    });
-  }
-  return evaluation;
+async function graded(started: Evaluation): Promise<Evaluation> {
+  if (started.status !== 'grading') return started;
+  process.stderr.write(`Grading ${plural(started.grading.total, 'run')} as the evaluation ${started.id}.\n`);
+  const { followEvaluation } = await import('$lib/sdk/follow');
+  const progress = new Progress(process.stderr);
+  return followEvaluation(findConnection(), started, {
+    onChange: ({ grading: { done, total } }) =>
+      progress.count(done, total, `${formatShare(done, total)} graded`),
+    onConnection: (connected) => progress.sayConnection(connected),
+  }).finally(() => progress.end());
 }
 
 export function evaluate(experimentId: string | undefined, options: EvaluateOptions): Promise<void> {
   async function call(api: Client): Promise<Evaluation> {
-    const evaluation = await graded(api, await start(api, experimentId, options));
+    const evaluation = await graded(await start(api, experimentId, options));
     if (evaluation.gateMet === false || evaluation.status === 'cancelled') process.exitCode = 1;
     return evaluation;
   }

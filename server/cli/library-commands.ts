@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { collectionOf, KINDS, type DefinitionKind } from '$lib/domain/definitions';
+import { collectionOf, shelfOf, type Shelf } from '$lib/domain/definitions';
 import { isRefusal, Refusal } from '$lib/domain/refusal';
 import { clip, plural } from '$lib/domain/text';
 import type { TryResult } from '$lib/protocol/criterion-tries';
@@ -48,10 +48,11 @@ async function trialOf(api: Client, id: string): Promise<string> {
   return trials?.items.at(-1)?.id ?? id;
 }
 
-function addReading(group: Command, kind: DefinitionKind): void {
-  const [{ noun }, collection] = [KINDS[kind], collectionOf(kind)];
+function addReading(group: Command, shelf: Shelf): void {
+  const { kind, noun, variants } = shelfOf(shelf);
+  const collection = collectionOf(kind);
 
-  listCommand(group, `list ${collection}, or those that hold these words`, 'list [words...]')
+  listCommand(group, `list ${noun}s, or those that hold these words`, 'list [words...]')
     .option('--tag <tag>', 'only those with this tag; may be repeated', collect)
     .option('--archived', 'the archived ones')
     .action(
@@ -61,9 +62,10 @@ function addReading(group: Command, kind: DefinitionKind): void {
       ) =>
         answerList(
           options,
-          (api, paging) => api(`GET /${collection}`, { ...paging, q: words.join(' '), tag, archived }),
+          (api, paging) =>
+            api(`GET /${collection}`, { ...paging, q: words.join(' '), tag, archived, kind: variants }),
           DEFINITIONS,
-          `No ${collection} found.`,
+          `No ${noun}s found.`,
         ),
     );
 
@@ -92,12 +94,12 @@ function addReading(group: Command, kind: DefinitionKind): void {
   );
 }
 
-function addDefinitionCommands(group: Command, kind: DefinitionKind): void {
-  const { noun, collection } = KINDS[kind];
+function addDefinitionCommands(group: Command, shelf: Shelf): void {
+  const { kind, noun, collection } = shelfOf(shelf);
   const change = (verb: string, keys: string[], { json, ...labels }: JsonOption & Labels): Promise<void> =>
     answer({ json }, (api) => label(api, kind, keys, labels), `${verb} ${plural(keys.length, noun)}.`);
 
-  addReading(group, kind);
+  addReading(group, shelf);
 
   subcommand(group, 'save <file>', `save one ${noun} from YAML or JSON; a known key gets its next version`)
     .option('--key <key>', "instead of the file's own `key`, or its name")
@@ -136,9 +138,29 @@ function tried({ results, warnings }: TryResult): string {
   return [...lines, ...warnings].join('\n');
 }
 
-export const addAgentCommands = (group: Command): void => addDefinitionCommands(group, 'subject');
+export const addAgentCommands = (group: Command): void => addDefinitionCommands(group, 'agent');
 export const addObjectiveCommands = (group: Command): void => addDefinitionCommands(group, 'objective');
 export const addMachineCommands = (group: Command): void => addDefinitionCommands(group, 'machine');
+
+function addUpdating(group: Command, usage: string, description: string): void {
+  subcommand(group, usage, description).action((key: string, options: JsonOption) =>
+    answer(
+      options,
+      async (api) => api('POST /agents/:id/parts/update', { id: (await byKey(api, 'subject', key)).id }),
+      ({ version }) => `${key} is up to date, at version ${version}.`,
+    ),
+  );
+}
+
+export function addWorkflowCommands(group: Command): void {
+  addDefinitionCommands(group, 'workflow');
+  addUpdating(group, 'update <key>', "save a chain's next version, with the latest of its links");
+}
+
+export function addSimulationCommands(group: Command): void {
+  addDefinitionCommands(group, 'simulation');
+  addUpdating(group, 'reseal <key>', "save a simulation's next version, with its inputs as they are now");
+}
 
 export function addTaskCommands(group: Command): void {
   addDefinitionCommands(group, 'task');

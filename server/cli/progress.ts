@@ -25,8 +25,8 @@ export function describe(experiment: Experiment): string {
   ].join(', ');
 }
 
-function bar(experiment: Experiment): string {
-  const filled = Math.floor((BAR_WIDTH * settledCount(experiment)) / Math.max(1, experiment.total));
+function bar(done: number, total: number): string {
+  const filled = Math.floor((BAR_WIDTH * done) / Math.max(1, total));
   return '█'.repeat(filled).padEnd(BAR_WIDTH, '░');
 }
 
@@ -41,7 +41,11 @@ export class Progress {
   }
 
   show(experiment: Experiment): void {
-    const text = this.isLive ? `${bar(experiment)} ${describe(experiment)}` : describe(experiment);
+    this.count(settledCount(experiment), experiment.total, describe(experiment));
+  }
+
+  count(done: number, total: number, words: string): void {
+    const text = this.isLive ? `${bar(done, total)} ${words}` : words;
     if (text === this.latest) return;
     this.latest = text;
     if (this.isLive) return this.draw();
@@ -55,6 +59,10 @@ export class Progress {
   say(text: string): void {
     this.out.write(`${this.isLive ? CLEAR_LINE : ''}${text}\n`);
     if (this.isLive) this.draw();
+  }
+
+  sayConnection(connected: boolean): void {
+    this.say(connected ? 'Connected again.' : 'The connection to Crossrun is lost. Waiting for it.');
   }
 
   end(): void {

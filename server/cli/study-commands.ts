@@ -1,6 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
+import { collectionOf } from '$lib/domain/definitions';
 import { UNKNOWN } from '$lib/domain/format';
-import { found } from '$lib/domain/refusal';
 import { formatValue, MODES } from '$lib/domain/studies/measures';
 import type { Comparison } from '$lib/protocol/comparisons';
 import type { EvaluationSummary, Evidence } from '$lib/protocol/evaluations';
@@ -16,6 +16,7 @@ import {
   type JsonOption,
   type ListOptions,
 } from './answer';
+import { byKey } from './definitions';
 import { evaluate, type ObjectiveOptions } from './evaluate';
 import { comparisonText, evaluationText, gateText, historyText, pinText } from './study-text';
 import type { Column } from './table';
@@ -25,6 +26,7 @@ const EVALUATIONS: Column<EvaluationSummary>[] = [
   { title: 'Mode', cell: ({ mode }) => MODES[mode] },
   { title: 'Objective', cell: ({ objective }) => pinText(objective) },
   { title: 'Experiment', cell: ({ experiment }) => experiment?.name ?? UNKNOWN },
+  { title: 'Revision', cell: ({ revision }) => String(revision ?? UNKNOWN), number: true },
   { title: 'Gate', cell: ({ status, gateMet }) => (status === 'complete' ? gateText(gateMet) : status) },
   { title: 'Made', cell: ({ createdAt }) => clockTime(createdAt) },
 ];
@@ -60,12 +62,18 @@ function underObjective(command: Command): Command {
 export function addEvaluateCommand(command: Command): void {
   const predict = new Option('--predict <file>', 'seal the prediction in a CSV, TSV or xlsx file');
   const against = new Option('--against <prediction>', 'check this earlier prediction against the runs');
+  const simulated = new Option(
+    '--simulated',
+    "seal the output of the experiment's simulations as a prediction",
+  );
   underObjective(withJson(command))
     .argument('[experiment]', "a complete experiment's id")
+    .option('--revision <number>', 'an earlier revision of it', numeric)
     .option('--rubric <key>', 'grade the runs again under this rubric, leaving their own verdicts alone')
     .option('--agent <key>', 'only this agent; may be repeated', collect)
     .option('--final', "score each run's final attempt, not its first")
-    .addOption(predict.conflicts(['rubric', 'against', 'agent', 'final']))
+    .addOption(predict.conflicts(['rubric', 'against', 'agent', 'final', 'revision']))
+    .addOption(simulated.conflicts(['predict', 'rubric', 'against', 'agent', 'final']))
     .addOption(against.conflicts(['rubric', 'objective', 'objectiveVersion']))
     .action(evaluate);
 }
@@ -126,19 +134,15 @@ export function addComparisonCommands(group: Command): void {
 
 export function addHistoryCommand(command: Command): void {
   withJson(command)
-    .addArgument(new Argument('<kind>').choices(['task', 'agent']))
+    .addArgument(new Argument('<kind>').choices(['task', 'agent', 'workflow', 'simulation']))
     .argument('<key>')
-    .action((kind: 'task' | 'agent', key: string, options: JsonOption) =>
-      answer(
+    .action((noun: string, key: string, options: JsonOption) => {
+      const kind = noun === 'task' ? noun : 'subject';
+      return answer(
         options,
-        async (api) => {
-          const lists = await Promise.all(
-            [false, true].map((archived) => api(`GET /${kind}s`, { key, archived })),
-          );
-          const { id } = found(lists.flatMap(({ items }) => items)[0], kind);
-          return api(`GET /${kind}s/:id/history`, { id });
-        },
+        async (api) =>
+          api(`GET /${collectionOf(kind)}/:id/history`, { id: (await byKey(api, kind, key)).id }),
         historyText,
-      ),
-    );
+      );
+    });
 }

@@ -38,7 +38,8 @@ const ACCURACY: Column<Accuracy>[] = [
 
 export function evaluationText(evaluation: Evaluation): string {
   const { id, mode, status, objective, subjects, seal, accuracy, gateMet, grading } = evaluation;
-  const head = oneLine(`${MODES[mode]} evaluation ${id}, under ${pinText(objective)}`);
+  const of = evaluation.revision ? ` of revision ${evaluation.revision}` : '';
+  const head = oneLine(`${MODES[mode]} evaluation ${id}${of}, under ${pinText(objective)}`);
   if (status !== 'complete')
     return `${head}\nIt is ${status}, with ${formatShare(grading.done, grading.total)} graded.`;
   const failures = subjects.flatMap(({ agent, scores }) =>
@@ -60,6 +61,7 @@ export function comparisonText({ id, name, objective, candidates, notes }: Compa
     { title: 'Rank', cell: ({ rank, tied }) => `${rank}${tied ? ' (tie)' : ''}` },
     { title: 'Candidate', cell: ({ name }) => name },
     { title: 'Experiment', cell: ({ experiment }) => experiment.name },
+    { title: 'Revision', cell: ({ revision }) => String(revision.number), number: true },
     ...scoreColumns(objective),
   ];
   const reasons = candidates.flatMap(({ next }) =>

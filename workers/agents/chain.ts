@@ -15,7 +15,11 @@ function subjectOf({ subject: chain }: TrialWork, { key, content }: Link): Trial
   const given = Object.entries(chain.env);
   const shared = given.filter(([name]) => !chain.secrets.includes(name));
   const allowed = given.filter(([name]) => content.secrets.includes(name));
-  return { ...content, key, env: Object.fromEntries([...shared, ...Object.entries(content.env), ...allowed]) };
+  return {
+    ...content,
+    key,
+    env: Object.fromEntries([...shared, ...Object.entries(content.env), ...allowed]),
+  };
 }
 
 /** At its turn, so that links may use the same path. The machine copies them, since the workspace may be hostile by now. */
@@ -28,7 +32,8 @@ async function bringFiles({ work, workspace, uploads, signal }: Trial, { content
     'cp -R "$CROSSRUN_LINK"/. .',
   ].join(' && ');
   const finished = await workspace.run({ script, shown: { CROSSRUN_LINK: folder } }, signal);
-  if (finished.exitCode !== 0) throw new TrialError(describeFailure('Placing its files', finished, work.machine));
+  if (finished.exitCode !== 0)
+    throw new TrialError(describeFailure('Placing its files', finished, work.machine));
 }
 
 /** Runs the links in turn. The last one that ran gives the answer and the exit code. */
@@ -66,6 +71,7 @@ export async function runChain(trial: Trial, runAgent: (link: Trial) => Promise<
     const usage = await end(own.exitCode ? 'error' : 'ok', answer);
     if (usage.inputTokens !== null && usage.costUsd === null)
       output.warnings.push(`${name} used tokens at an unknown price, so the trial’s cost leaves it out.`);
-    if (own.exitCode) return void output.warnings.push(`${name} exited with ${own.exitCode}, which ended the chain.`);
+    if (own.exitCode)
+      return void output.warnings.push(`${name} exited with ${own.exitCode}, which ended the chain.`);
   }
 }

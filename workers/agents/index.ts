@@ -8,6 +8,7 @@ export async function runSubject(trial: Trial): Promise<void> {
   const missing = subject.secrets.find((name) => !Object.hasOwn(subject.env, name));
   if (missing) throw new TrialError(`The agent needs the secret ${missing}, which it was not given.`);
   const { command, cli, model, seed } = subject;
+  if (subject.service) return (await import('../own/service')).runServiceWorkflow(trial, subject.service);
   if (subject.chain) return (await import('./chain')).runChain(trial, runSubject);
   if (command !== undefined && seed !== undefined)
     return (await import('./simulation')).runSimulation(trial, command, seed);

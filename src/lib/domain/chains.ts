@@ -16,7 +16,8 @@ export function linksOf<Content extends { files: unknown[] }>(subject: {
   chain?: readonly Link<Content>[];
 }): LinkedAgent<Content>[] {
   return (subject.chain ?? []).flatMap((link): LinkedAgent<Content>[] => {
-    if (!('files' in link)) return link.pinned ? [{ key: link.key, prompt: link.prompt, ...link.pinned }] : [];
+    if (!('files' in link))
+      return link.pinned ? [{ key: link.key, prompt: link.prompt, ...link.pinned }] : [];
     const { key, prompt, ...content } = link;
     return [{ key, prompt, content: content as unknown as Content }];
   });

@@ -1,3 +1,5 @@
+import { FAMILIES, type Family } from './catalog';
+
 interface Names<Noun extends string> {
   noun: Noun;
   collection: `${Noun}s`;
@@ -24,6 +26,18 @@ export const KINDS = {
 
 export type DefinitionKind = keyof typeof KINDS;
 export type Collection<Kind extends DefinitionKind = DefinitionKind> = (typeof KINDS)[Kind]['collection'];
+
+/** A kind of definition or, for subjects, the part of the library that holds some of them. */
+export type Shelf = DefinitionKind | Family;
+
+/** Its names, the kind that it holds and, if it holds only some of that, which. */
+export function shelfOf(
+  shelf: Shelf,
+): Names<string> & { kind: DefinitionKind; writer: 'member' | 'admin'; variants?: string[] } {
+  return shelf === 'agent' || shelf === 'workflow' || shelf === 'simulation'
+    ? { ...KINDS.subject, ...names(shelf), kind: 'subject', variants: [...FAMILIES[shelf]] }
+    : { ...KINDS[shelf], kind: shelf };
+}
 
 /** Every kind has the same calls, so those of tasks lend their types. */
 export function collectionOf(kind: DefinitionKind): 'tasks' {

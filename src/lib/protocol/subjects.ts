@@ -47,7 +47,8 @@ function checkSettings(given: Parameters<typeof subjectKind>[0], context: z.Refi
     return refuse('command', 'Required, unless the agent has a `model`.');
   }
   if (kind === 'cli' && given.model === undefined) refuse('model', 'A coding CLI needs a model.');
-  if (kind === 'simulation' && given.command === undefined) refuse('command', 'A simulation needs a command.');
+  if (kind === 'simulation' && given.command === undefined)
+    refuse('command', 'A simulation needs a command.');
   if (kind === 'simulation' && given.seed === undefined) refuse('seed', 'A simulation needs a seed.');
   const { name, takes } = SETTINGS[kind];
   for (const [setting, value] of Object.entries(given)) {

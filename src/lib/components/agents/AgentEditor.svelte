@@ -1,74 +1,81 @@
 <script lang="ts">
-  import { CLIS, USE_NAMES } from '$lib/domain/catalog';
-  import ModelField from '../connections/ModelField.svelte';
+  import { FAMILIES, familyOf } from '$lib/domain/catalog';
+  import ServiceField from '../connections/ServiceField.svelte';
+  import AssetMounts from '../definitions/AssetMounts.svelte';
   import FilesEditor from '../definitions/FilesEditor.svelte';
-  import PairsEditor from '../definitions/PairsEditor.svelte';
+  import KeyInput from '../definitions/KeyInput.svelte';
   import Card from '../ui/Card.svelte';
   import { errorAt } from '../ui/errors';
   import Field from '../ui/Field.svelte';
+
   import Input from '../ui/Input.svelte';
   import Segmented from '../ui/Segmented.svelte';
-  import Select from '../ui/Select.svelte';
-  import Textarea from '../ui/Textarea.svelte';
-  import { KIND_NAMES, type AgentDraft } from './draft';
-  import ModelSettings from './ModelSettings.svelte';
-
-  const KINDS = (['command', 'model', 'cli'] as const).map((value) => ({ value, label: KIND_NAMES[value] }));
+  import AgentSettings from './AgentSettings.svelte';
+  import ChainLinks from './ChainLinks.svelte';
+  import { KIND_NAMES, type AgentDraft, type ErrorAt } from './draft';
+  import Environment from './Environment.svelte';
 
   let { draft: given, error }: { draft: AgentDraft; error: unknown } = $props();
   let draft = $derived(given);
-  const at = (field: string): string | undefined => errorAt(error, `content.${field}`);
+  const at: ErrorAt = (field) => errorAt(error, `content.${field}`);
+  const isChain = $derived(draft.kind === 'chain');
+  const kinds = $derived(
+    FAMILIES[familyOf(draft.kind)].flatMap((value) =>
+      value === 'own' ? [] : { value, label: KIND_NAMES[value] },
+    ),
+  );
 </script>
 
-<Card title="What runs">
+<Card
+  title="What runs"
+  description={isChain
+    ? 'The links run in turn in one workspace, and the last one’s answer is judged.'
+    : undefined}
+>
   {#snippet actions()}
-    <Segmented label="Kind" bind:value={draft.kind} options={KINDS} />
+    {#if kinds.length > 1}<Segmented label="Kind" bind:value={draft.kind} options={kinds} />{/if}
   {/snippet}
   <div class="flex flex-col gap-4">
-    {#if draft.kind === 'model'}
-      <ModelSettings bind:draft {at} />
-    {:else if draft.kind === 'cli'}
-      <Field label="CLI" hint="It must be installed where the workers run, or in the machine’s image.">
-        <Select
-          bind:value={draft.cli}
-          options={CLIS.map((value) => ({ value, label: USE_NAMES[value] }))}
-          class="sm:w-48"
-        />
-      </Field>
-      <ModelField bind:value={draft.model} use={draft.cli} error={at('model')} />
-      <Field label="More arguments" hint="One a line, passed as they are." error={at('args')}>
-        <Textarea bind:value={draft.args} rows={2} spellcheck="false" class="font-mono text-xs" />
-      </Field>
+    {#if isChain}
+      <ChainLinks bind:links={draft.links} {at} />
+    {:else if draft.kind === 'service'}
+      <ServiceField bind:value={draft.service} error={at('service')} />
     {:else}
-      <Field
-        label="Command"
-        hint="Runs under sh in the workspace. It reads the prompt on standard input and answers on standard output."
-        error={at('command')}
-      >
-        <Textarea
-          bind:value={draft.command}
-          placeholder="python3 agent.py"
-          spellcheck="false"
-          class="field-sizing-content max-h-96 min-h-20 font-mono text-xs"
-        />
-      </Field>
+      <AgentSettings bind:draft {at} />
+    {/if}
+    {#if draft.kind === 'simulation'}
+      <div class="grid gap-4 sm:grid-cols-2">
+        <Field label="Seed" hint="Each run’s own seed follows from it, in CROSSRUN_SEED." error={at('seed')}>
+          <Input type="number" min={0} bind:value={draft.seed} />
+        </Field>
+        <Field label="Predicts" hint="The agent that it stands for in a prediction." error={at('predicts')}>
+          <KeyInput bind:value={draft.predicts} kind="subject" placeholder="Optional" />
+        </Field>
+      </div>
     {/if}
   </div>
 </Card>
 
-<Card title="Files" description="Placed in the workspace of each trial, after the task’s.">
-  <FilesEditor bind:files={draft.files} error={at('files')} />
-</Card>
+{#if draft.kind === 'simulation'}
+  <AssetMounts
+    bind:mounts={draft.inputs}
+    title="Inputs"
+    description="Assets, each sealed when it is first saved here. If its files change, the simulation is stale."
+    errorOf={(index) => at(`inputs.${index}`)}
+  />
+{/if}
 
-<Card title="Environment" description="Variables for the commands that it runs. Every member can read these.">
-  <div class="flex flex-col gap-4">
-    <PairsEditor bind:pairs={draft.env} noun="variable" error={at('env')} />
-    <Field
-      label="Secrets"
-      hint="Names of the project’s secrets, separated by commas. An admin allows each for this agent, under Settings."
-      error={at('secrets')}
-    >
-      <Input bind:value={draft.secrets} autocomplete="off" spellcheck="false" class="font-mono text-xs" />
-    </Field>
-  </div>
-</Card>
+{#if draft.kind !== 'service'}
+  <Card title="Files" description="Placed in the workspace of each trial, after the task’s.">
+    <FilesEditor bind:files={draft.files} error={at('files')} />
+  </Card>
+
+  <Card
+    title="Environment"
+    description="Variables for {isChain
+      ? 'all its links'
+      : 'the commands that it runs'}. Every member can read these."
+  >
+    <Environment bind:draft {at} />
+  </Card>
+{/if}

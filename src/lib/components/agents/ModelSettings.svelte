@@ -5,10 +5,9 @@
   import Field from '../ui/Field.svelte';
   import Input from '../ui/Input.svelte';
   import Textarea from '../ui/Textarea.svelte';
-  import type { AgentDraft } from './draft';
+  import type { AgentDraft, ErrorAt } from './draft';
 
-  let { draft = $bindable(), at }: { draft: AgentDraft; at: (field: string) => string | undefined } =
-    $props();
+  let { draft = $bindable(), at }: { draft: AgentDraft; at: ErrorAt } = $props();
 </script>
 
 <ModelField bind:value={draft.model} use="model" error={at('model')} />

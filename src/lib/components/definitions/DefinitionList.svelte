@@ -6,7 +6,7 @@
   import type { Snippet } from 'svelte';
   import { hasRole } from '$lib/client/role';
   import { hrefWith, setQuery } from '$lib/client/url-state';
-  import { KINDS, type DefinitionKind } from '$lib/domain/definitions';
+  import { shelfOf, type Shelf } from '$lib/domain/definitions';
   import { plural } from '$lib/domain/text';
   import type { DefinitionSummary } from '$lib/protocol/definitions';
   import Button from '../ui/Button.svelte';
@@ -20,7 +20,7 @@
   import type { ListData } from './load';
 
   interface Props {
-    kind: DefinitionKind;
+    kind: Shelf;
     data: ListData;
     icon: LucideIcon;
     description: string;
@@ -51,7 +51,7 @@
     children,
   }: Props = $props();
   const { query, list } = $derived(data);
-  const { shown: noun, title, page, writer } = $derived(KINDS[kind]);
+  const { shown: noun, title, page, writer } = $derived(shelfOf(kind));
   const isFiltered = $derived(Boolean(query.q || query.tag.length || query.archived || query.cursor));
   const isTagged = $derived(list.items.some(({ tags }) => tags.length > 0));
 

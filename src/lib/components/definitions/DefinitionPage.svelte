@@ -6,7 +6,7 @@
   import { untrack, type Snippet } from 'svelte';
   import { api } from '$lib/client/api';
   import { hasRole } from '$lib/client/role';
-  import { collectionOf, KINDS, splitTags, type DefinitionKind } from '$lib/domain/definitions';
+  import { collectionOf, shelfOf, splitTags, type DefinitionKind, type Shelf } from '$lib/domain/definitions';
   import { invalid, isRefusal } from '$lib/domain/refusal';
   import type { Content, ContentInput } from '$lib/protocol/definitions';
   import Badge from '../ui/Badge.svelte';
@@ -27,6 +27,8 @@
 
   interface Props {
     kind: Kind;
+    /** The part of the library that it is in, where its kind has several. */
+    shelf?: Shelf;
     data: DefinitionData<Kind>;
     /** What the editor works on. A new definition has no content yet. */
     toDraft: (content?: Content<Kind>) => Draft;
@@ -43,9 +45,9 @@
     children?: Snippet;
   }
 
-  let { kind, data, toDraft, toContent, editor, aside, actions, history, children }: Props = $props();
+  let { kind, shelf, data, toDraft, toContent, editor, aside, actions, history, children }: Props = $props();
   const { definition, original, versions } = $derived(data);
-  const { shown: noun, title, page, writer } = $derived(KINDS[kind]);
+  const { shown: noun, title, page, writer } = $derived(shelfOf(shelf ?? kind));
   const collection = $derived(collectionOf(kind));
   const mayWrite = $derived(hasRole(writer));
   const isOld = $derived(definition !== undefined && definition.version < definition.latestVersion);

@@ -1,4 +1,5 @@
 <script lang="ts" generics="Row">
+  import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Plus from '@lucide/svelte/icons/plus';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { tick, type Snippet } from 'svelte';
@@ -12,10 +13,12 @@
     errorOf?: (index: number) => string | undefined;
     /** Rows of several lines are set apart. */
     boxed?: boolean;
+    /** Rows can be moved. */
+    ordered?: boolean;
     row: Snippet<[row: Row, index: number]>;
   }
 
-  let { rows = $bindable(), noun, blank, errorOf, boxed = false, row }: Props = $props();
+  let { rows = $bindable(), noun, blank, errorOf, boxed = false, ordered = false, row }: Props = $props();
   let list: HTMLElement;
 
   async function add(): Promise<void> {
@@ -32,6 +35,15 @@
       <li class={['flex flex-col gap-1.5', boxed && 'rounded-md border bg-canvas p-3']}>
         <div class="flex items-start gap-2">
           {@render row(one, index)}
+          {#if ordered}
+            <Button
+              variant="ghost"
+              icon={ArrowUp}
+              aria-label="Move {noun} {index + 1} up"
+              disabled={index === 0}
+              onclick={() => (rows = rows.toSpliced(index, 1).toSpliced(index - 1, 0, one))}
+            />
+          {/if}
           <Button
             variant="ghost"
             icon={Trash}

@@ -1,6 +1,6 @@
 import type { LoadEvent } from '@sveltejs/kit';
 import { pageApi } from '$lib/client/api';
-import { collectionOf, type DefinitionKind } from '$lib/domain/definitions';
+import { collectionOf, shelfOf, type DefinitionKind, type Shelf } from '$lib/domain/definitions';
 import type { Definition, DefinitionSummary, DefinitionVersion } from '$lib/protocol/definitions';
 import type { List } from '$lib/protocol/operation';
 
@@ -19,7 +19,8 @@ export interface DefinitionData<Kind extends DefinitionKind> {
   original?: Definition<Kind>;
 }
 
-export async function loadList(event: Event, kind: DefinitionKind): Promise<ListData> {
+export async function loadList(event: Event, shelf: Shelf): Promise<ListData> {
+  const { kind, variants } = shelfOf(shelf);
   const { searchParams } = event.url;
   const query = {
     q: searchParams.get('q') || undefined,
@@ -28,7 +29,7 @@ export async function loadList(event: Event, kind: DefinitionKind): Promise<List
     cursor: searchParams.get('cursor') || undefined,
     limit: 50,
   };
-  return { query, list: await pageApi(event)(`GET /${collectionOf(kind)}`, query) };
+  return { query, list: await pageApi(event)(`GET /${collectionOf(kind)}`, { ...query, kind: variants }) };
 }
 
 /** The id `new` stands for one that is not saved yet. */

@@ -29,16 +29,16 @@
       </tr>
     </thead>
     <tbody class="whitespace-nowrap">
-      {#each rows as { id, mode, status, objective, experiment, agents, gateMet, createdAt } (id)}
+      {#each rows as { id, mode, status, objective, experiment, revision, agents, gateMet, createdAt } (id)}
         <tr>
           {#if ticked}
             <td class="pr-0">
               {#if experiment && status === 'complete'}
                 <Checkbox
                   class="relative z-10 h-10"
-                  aria-label="Select {experiment.name}, {MODES[
-                    mode
-                  ]}, under {objective.key} version {objective.version}"
+                  aria-label="Select {experiment.name}{revision && revision > 1
+                    ? `, revision ${revision}`
+                    : ''}, {MODES[mode]}, under {objective.key} version {objective.version}"
                   checked={ticked.includes(id)}
                   onchange={(on) =>
                     (ticked = on ? [...(ticked ?? []), id] : ticked?.filter((other) => other !== id))}
@@ -50,6 +50,7 @@
             <a href="/labs/evaluations/{id}" class="row-link font-medium">
               {experiment?.name ?? 'A prediction'}
             </a>
+            {#if revision && revision > 1}<span class="text-xs text-faint">revision {revision}</span>{/if}
           </td>
           <td class="text-muted">{MODES[mode]}</td>
           <td class="max-w-64 truncate"><ObjectiveLink {objective} /></td>

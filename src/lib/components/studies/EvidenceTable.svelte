@@ -20,7 +20,7 @@
       {#each objective.measures as { key } (key)}<th scope="col" class="number">
           {kindOf(key).label}
         </th>{/each}
-      {#if ofRuns}<th scope="col" class="number">Read from</th>{/if}
+      {#if ofRuns || evaluation.seal?.simulated}<th scope="col" class="number">Read from</th>{/if}
     </tr>
   </thead>
   <tbody>

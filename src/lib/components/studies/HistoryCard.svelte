@@ -39,11 +39,12 @@
 <ErrorNotice {error} title="The history could not be loaded" />
 {#if history && history.rows.length > 0}
   {const { experiments, rows, totalRows } = $derived(history)}
+  {const isRevised = $derived(experiments.some(({ revision }) => revision > 1))}
   <Card
     title="History"
     description="First attempts in {plural(
       experiments.length,
-      'experiment',
+      isRevised ? 'revision' : 'experiment',
     )}, newest first. A dot marks a new version of the case or the agent."
     flush
   >
@@ -53,15 +54,16 @@
           <tr>
             <th scope="col" class="capitalize">{noun}</th>
             <th scope="col">Trend</th>
-            {#each experiments.toReversed() as experiment (experiment.id)}
+            {#each experiments.toReversed() as experiment (`${experiment.id} ${experiment.revision}`)}
               <th scope="col" class="px-1 py-2 text-center font-normal">
                 <a
                   class="link mx-auto block w-18 truncate"
-                  href="/labs/experiments/{experiment.id}"
+                  href="/labs/experiments/{experiment.id}?revision={experiment.revision}"
                   title={experiment.name}
                 >
                   {experiment.name}
                 </a>
+                {#if isRevised}<span class="block">Revision {experiment.revision}</span>{/if}
                 <Time at={experiment.createdAt} />
                 <span class="block font-medium text-ink">{formatRate(experiment)}</span>
                 {formatShare(experiment.passed, experiment.of)}
@@ -123,5 +125,9 @@
         {noun}s: those whose results differ, then those that fail.
       </p>
     {/if}
+  </Card>
+{:else if history}
+  <Card title="History">
+    <p class="text-muted">No results yet. They appear here once an experiment has run it.</p>
   </Card>
 {/if}

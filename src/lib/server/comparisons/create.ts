@@ -54,7 +54,10 @@ async function readSources(tx: Db, projectId: string, ids: string[]): Promise<Ma
   );
 }
 
-function problemOf({ evaluation, experiment, revision, pinned }: Source, objective: ObjectivePin): string | undefined {
+function problemOf(
+  { evaluation, experiment, revision, pinned }: Source,
+  objective: ObjectivePin,
+): string | undefined {
   const differs = (other?: ObjectivePin): boolean =>
     other?.id !== objective.id || other.version !== objective.version;
   const but = `but this comparison is under ${nameOf(objective)}.`;

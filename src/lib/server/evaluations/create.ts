@@ -22,7 +22,7 @@ import { pinRubric } from './rubric';
 import { evaluations, evidence, type EvaluationRow, type EvidenceRow } from './schema';
 import { simulatedPrediction } from './simulated';
 import { sourceOf } from './source';
-import { wakeGrader } from './wake-ups';
+import { wakeGraders } from './wake-ups';
 
 interface Draft extends Partial<EvaluationRow> {
   objective: ObjectivePin;
@@ -31,9 +31,18 @@ interface Draft extends Partial<EvaluationRow> {
 
 type OfRuns = NewEvaluation<'retrospective' | 'actualVersusPredicted'>;
 
-async function chosenRuns(tx: Db, scope: RunScope, input: OfRuns, { measures }: ObjectivePin): Promise<ReadRun[]> {
+async function chosenRuns(
+  tx: Db,
+  scope: RunScope,
+  input: OfRuns,
+  { measures }: ObjectivePin,
+): Promise<ReadRun[]> {
   const all = await gatherRuns(tx, scope, input.basis, measures);
-  if (all.length === 0) throw new Refusal('wrong_state', `${input.revision ? 'This revision' : 'This experiment'} has no runs to score.`);
+  if (all.length === 0)
+    throw new Refusal(
+      'wrong_state',
+      `${input.revision ? 'This revision' : 'This experiment'} has no runs to score.`,
+    );
   if (!input.agents) return all;
   const [present, wanted] = [new Set(all.map(({ read }) => read.agent)), new Set(input.agents)];
   const issues = input.agents.flatMap((agent, index) =>
@@ -186,6 +195,6 @@ export async function createEvaluation(app: App, actor: Actor, input: NewEvaluat
     return found(await findEvaluation(tx, projectId, id), 'evaluation');
   });
   const machine = rows.find(({ waitsFor }) => waitsFor)?.waitsFor;
-  if (machine) wakeGrader(app, machine);
+  if (machine) wakeGraders(app, machine, toGrade);
   return evaluation;
 }

@@ -13,7 +13,7 @@ import { changeList, raiseList } from '../streams/lists';
 import { conclude, valuesRead } from './conclude';
 import { getEvaluation } from './read';
 import { evaluations, evidence, type EvidenceRow } from './schema';
-import { wakeGrader } from './wake-ups';
+import { wakeGraders } from './wake-ups';
 
 /** One trial that a worker has taken to grade. */
 export interface Claim extends Pick<
@@ -98,7 +98,7 @@ export async function renewClaim(app: App, claim: Claim): Promise<boolean> {
 
 export async function releaseClaim(app: App, claim: Claim): Promise<void> {
   await app.db.update(evidence).set({ leaseUntil: null }).where(isHeld(claim));
-  wakeGrader(app, claim.machine);
+  wakeGraders(app, claim.machine);
 }
 
 /** The last grade completes the evaluation, in the same transaction. */

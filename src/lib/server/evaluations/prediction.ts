@@ -78,7 +78,6 @@ export async function readPrediction(
   { rows, file }: Given,
   measures: readonly Measure[],
 ): Promise<Valued[]> {
-  
   const issues: Issue[] = [];
   const placed = file
     ? await readTable(db, projectId, file, measures, issues)

@@ -50,7 +50,9 @@ function predictedBy(run: Read, answer: string, measures: readonly Measure[]): V
     const given = printed[key] ?? printed[metricOf(key) ?? key];
     const isOwn = metricOf(key) !== undefined || (isJudged && (key === 'passRate' || key === 'score'));
     const value =
-      typeof given === 'number' || typeof given === 'string' ? readValue(key, given) : isOwn && run.values[key];
+      typeof given === 'number' || typeof given === 'string'
+        ? readValue(key, given)
+        : isOwn && run.values[key];
     if (typeof value === 'object') return value.problem;
     if (typeof value === 'number') values[key] = value;
   }
@@ -70,18 +72,27 @@ export async function simulatedPrediction(
   const predicted = new Map(simulations.map(({ key, predicts }) => [key, predicts]));
   const all = await gatherRuns(tx, scope, 'first', measures);
   const runs = all.flatMap(({ read }) => (predicted.has(read.agent) ? read : []));
-  if (runs.length === 0) throw invalid([{ path: 'simulated', message: 'This experiment ran no simulation.' }]);
+  if (runs.length === 0)
+    throw invalid([{ path: 'simulated', message: 'This experiment ran no simulation.' }]);
   const ended = await tx
     .select({ id: trials.id, answer: sql<string | null>`right(${trials.answer}, ${LAST_CHARACTERS})` })
     .from(trials)
-    .where(among(trials.id, runs.flatMap(({ trialId }) => trialId ?? [])));
+    .where(
+      among(
+        trials.id,
+        runs.flatMap(({ trialId }) => trialId ?? []),
+      ),
+    );
   const answers = new Map(ended.map(({ id, answer }) => [id, answer]));
 
   const issues: Issue[] = [];
   const valued = runs.flatMap((run): Read[] => {
     const values = predictedBy(run, answers.get(run.trialId ?? '') ?? '', measures);
     if (typeof values !== 'string') return [{ ...run, agent: predicted.get(run.agent) ?? run.agent, values }];
-    issues.push({ path: 'simulated', message: `"${run.agent}" on "${run.task}", repeat ${run.repeat}: ${values}` });
+    issues.push({
+      path: 'simulated',
+      message: `"${run.agent}" on "${run.task}", repeat ${run.repeat}: ${values}`,
+    });
     return [];
   });
   if (issues.length > 0) throw invalid(issues.slice(0, MOST_ISSUES));

@@ -42,12 +42,12 @@ function latestRevisions(
       id: experiments.id,
       name: experiments.name,
       revision: revisions.number,
-      createdAt: STARTED_AT,
+      createdAt: revisions.createdAt,
     })
     .from(revisions)
     .innerJoin(experiments, eq(experiments.id, revisions.experimentId))
     .where(and(eq(experiments.projectId, projectId), isNotNull(revisions.firstPosition), uses))
-    .orderBy(desc(STARTED_AT), desc(revisions.id))
+    .orderBy(desc(revisions.id))
     .limit(REVISIONS_SHOWN);
 }
 
@@ -59,8 +59,10 @@ async function readCells(
   latest: { id: string; revisionId: string }[],
 ): Promise<{ cells: Cell[]; totals: { revisionId: string; passed: number; of: number }[] }> {
   const [own, other] = kind === 'task' ? [runs.task, runs.agent] : [runs.agent, runs.task];
-  const [experimentIds, revisionIds] = [latest.map(({ id }) => id), latest.map(({ revisionId }) => revisionId)];
-  const age = sql`array_position(${sql.param(revisionIds)}::text[], "revisionId"::text)`;
+  const [experimentIds, revisionIds] = [
+    latest.map(({ id }) => id),
+    latest.map(({ revisionId }) => revisionId),
+  ];
   const outcome = sql`coalesce(${runs.firstOutcome}, ${runs.status})`;
   const [row] = await tx.execute<{ result: string }>(sql`
     with cells as (
@@ -76,7 +78,7 @@ async function readCells(
     ), shown as (
       select key, count(*) over () as "totalRows" from cells group by key
       order by sum(passed) between 1 and sum(of) - 1 desc,
-        (array_agg(passed < of order by ${age}))[1] desc, sum(of) - sum(passed) desc, key
+        (array_agg(passed < of order by "revisionId" desc))[1] desc, sum(of) - sum(passed) desc, key
       limit ${ROWS_SHOWN}
     ), described as (
       select key, "revisionId", passed, errored, of, "runId", "totalRows",
@@ -90,7 +92,7 @@ async function readCells(
       join ${definitionVersions} subject on subject.id = arm.subject_version_id
     ), totals as (select "revisionId", sum(passed) as passed, sum(of) as of from cells group by 1)
     select json_build_object(
-      'cells', (select coalesce(json_agg(described order by key, ${age} desc), '[]') from described),
+      'cells', (select coalesce(json_agg(described order by key, "revisionId"), '[]') from described),
       'totals', (select coalesce(json_agg(totals), '[]') from totals))::text as result`);
   return JSON.parse(row?.result ?? '') as Awaited<ReturnType<typeof readCells>>;
 }

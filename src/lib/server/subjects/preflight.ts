@@ -58,8 +58,16 @@ export async function subjectIssues(
     linksOf(content).map((link, index) => ({ ...link, path: `${path}.chain.${index}` })),
   );
   const unconnected = await connectionIssues(db, projectId, [
-    ...[...agents, ...links].map(({ path, content }): Need => ({ path, model: content.model, use: content.cli ?? 'model' })),
+    ...[...agents, ...links].map(({ path, content }): Need => ({
+      path,
+      model: content.model,
+      use: content.cli ?? 'model',
+    })),
     ...criteria.map(({ path, criterion }): Need => ({ path, model: criterion.model, use: 'judge' })),
   ]);
-  return [...unconnected, ...(await ownAgentIssues(db, projectId, agents)), ...(await staleIssues(db, projectId, agents))];
+  return [
+    ...unconnected,
+    ...(await ownAgentIssues(db, projectId, agents)),
+    ...(await staleIssues(db, projectId, agents)),
+  ];
 }

@@ -1,7 +1,10 @@
 import { pageApi } from '$lib/client/api';
+import { listStream } from '$lib/client/live-list';
 import type { PageLoad } from './$types';
 
 export const load = (async (event) => {
   const query = { cursor: event.url.searchParams.get('cursor') || undefined, limit: 50 };
-  return { query, list: await pageApi(event)('GET /evaluations', query) };
+  const api = pageApi(event);
+  const news = await listStream(event, api, 'evaluations');
+  return { query, news, list: await api('GET /evaluations', query) };
 }) satisfies PageLoad;

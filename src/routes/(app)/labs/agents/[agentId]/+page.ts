@@ -1,6 +1,6 @@
-import { loadDefinition, type DefinitionData } from '$lib/components/definitions/load';
+import { loadSubject, type SubjectData } from '$lib/components/agents/load';
 import type { PageLoadEvent } from './$types';
 
-export function load(event: PageLoadEvent): Promise<DefinitionData<'subject'>> {
-  return loadDefinition(event, 'subject', event.params.agentId);
+export function load(event: PageLoadEvent): Promise<SubjectData> {
+  return loadSubject(event, 'agent', event.params.agentId);
 }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { hasRole } from '$lib/client/role';
+  import AssetMounts from '$lib/components/definitions/AssetMounts.svelte';
   import CriteriaEditor from '$lib/components/definitions/CriteriaEditor.svelte';
   import DefinitionPage from '$lib/components/definitions/DefinitionPage.svelte';
   import FilesEditor from '$lib/components/definitions/FilesEditor.svelte';
@@ -12,7 +13,6 @@
   import Field from '$lib/components/ui/Field.svelte';
   import Textarea from '$lib/components/ui/Textarea.svelte';
   import type { PageProps } from './$types';
-  import AssetMounts from './AssetMounts.svelte';
   import { toContent, toDraft } from './draft';
   import VerifierEditor from './VerifierEditor.svelte';
 
@@ -41,7 +41,12 @@
     <Card title="Files" description="Placed in the workspace before the setup steps.">
       <FilesEditor bind:files={draft.files} error={errorAt(error, 'content.files')} />
     </Card>
-    <AssetMounts bind:mounts={draft.assets} {error} />
+    <AssetMounts
+      bind:mounts={draft.assets}
+      title="Assets"
+      description="Shared bundles of files. A launch takes the latest version of each."
+      errorOf={(index) => errorAt(error, `content.assets.${index}`)}
+    />
     <SetupEditor bind:steps={draft.setup} {error} />
     <Card title="Own checks" description="Judged for this case alone, beside the experiment's rubric.">
       <CriteriaEditor bind:criteria={draft.checks} noun="check" {error} path="content.checks" {trialId} />

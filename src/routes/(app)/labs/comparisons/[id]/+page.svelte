@@ -70,7 +70,10 @@
               <p class="font-medium"><SubjectLabel name={candidate.name} colour={candidate.colour} /></p>
               <p class="truncate text-xs text-faint">
                 <a class="link" href="/labs/evaluations/{candidate.evaluationId}">Evaluation</a> of
-                <a class="link" href="/labs/experiments/{candidate.experiment.id}">
+                <a
+                  class="link"
+                  href="/labs/experiments/{candidate.experiment.id}?revision={candidate.revision.number}"
+                >
                   {candidate.experiment.name}, revision {candidate.revision.number}
                 </a>
               </p>

@@ -1,9 +1,11 @@
 <script lang="ts">
   import Gauge from '@lucide/svelte/icons/gauge';
+  import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { api } from '$lib/client/api';
+  import { hasRole } from '$lib/client/role';
+  import Form from '$lib/components/access/Form.svelte';
   import EvaluationTable from '$lib/components/studies/EvaluationTable.svelte';
-  import StudyForm from '$lib/components/studies/StudyForm.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import EmptyState from '$lib/components/ui/EmptyState.svelte';
   import Field from '$lib/components/ui/Field.svelte';
@@ -18,16 +20,16 @@
   let ticked = $state(page.url.searchParams.getAll('evaluation'));
   let name = $state('');
 
-  async function submit(): Promise<string> {
+  async function submit(): Promise<void> {
     const candidates = ticked.map((evaluationId) => ({ evaluationId }));
     const { id } = await api('POST /comparisons', { name: name.trim() || undefined, candidates });
-    return `/labs/comparisons/${id}`;
+    await goto(`/labs/comparisons/${id}`);
   }
 </script>
 
 <div class="page">
   <PageHeader title="New comparison" crumbs={[{ label: 'Comparisons', href: '/labs/comparisons' }]} />
-  <StudyForm action="Compare" {submit} disabled={ticked.length === 0}>
+  <Form action="Compare" {submit} listIssues disabled={!hasRole('member') || ticked.length === 0}>
     <Field label="Name" class="max-w-md">
       <Input bind:value={name} placeholder="Untitled comparison" maxlength={200} autocomplete="off" />
     </Field>
@@ -46,5 +48,5 @@
         <Pager size={data.query.limit} shown={items.length} {total} {next} />
       {/if}
     </Card>
-  </StudyForm>
+  </Form>
 </div>

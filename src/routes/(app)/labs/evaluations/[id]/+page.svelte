@@ -24,7 +24,8 @@
 
   let { data }: PageProps = $props();
   let evaluation = $derived(data.evaluation);
-  const { id, mode, status, objective, experiment, rubric, seal, grading, subjects } = $derived(evaluation);
+  const { id, mode, status, objective, experiment, revision, rubric, seal, grading, subjects } =
+    $derived(evaluation);
   const { items, total, next } = $derived(data.evidence);
 
   follow<'evaluation'>(
@@ -62,7 +63,12 @@
     {/snippet}
     <span>{MODES[mode]}</span>
     <span>Under <ObjectiveLink {objective} /></span>
-    {#if experiment}<a class="link" href="/labs/experiments/{experiment.id}">Open the experiment</a>{/if}
+    {#if experiment}<a
+        class="link"
+        href="/labs/experiments/{experiment.id}{revision ? `?revision=${revision}` : ''}"
+      >
+        {revision ? `Revision ${revision}` : 'Open the experiment'}
+      </a>{/if}
     <span>By {evaluation.createdBy} <Time at={evaluation.createdAt} /></span>
   </PageHeader>
 
@@ -72,6 +78,12 @@
         It can be checked only against runs that begin after that.
       {:else}
         <a class="link" href="/labs/evaluations/{seal.id}">The prediction</a> came before the first run began.
+      {/if}
+      {#if seal.simulated}
+        {const { experiment: source, revision: number, simulations } = $derived(seal.simulated)}
+        Simulated in <a class="link" href="/labs/experiments/{source.id}?revision={number}">{source.name}</a>,
+        by
+        {simulations.map(({ key, version, seed }) => `${key} (version ${version}, seed ${seed})`).join(', ')}.
       {/if}
       <code class="block text-xs wrap-anywhere text-faint">SHA-256 {seal.hash}</code>
     </Notice>

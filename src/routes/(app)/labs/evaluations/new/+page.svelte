@@ -46,7 +46,7 @@
       {#if data.mode !== 'prospective'}
         {#key data.mode}<RunsForm {data} />{/key}
       {:else if data.objective}
-        <PredictionForm objective={data.objective} keys={data.objectives.map(({ key }) => key)} />
+        <PredictionForm objective={data.objective} {data} />
       {/if}
     </Card>
   {/if}

@@ -16,7 +16,13 @@ export const load = (async (event) => {
   const mode = queryChoice(event.url, 'mode', Object.keys(MODES) as Mode[]) ?? 'retrospective';
   const chosen = objectives.items.find(({ key }) => key === given('objective'));
   const id = (chosen ?? (mode === 'prospective' ? objectives.items[0] : undefined))?.id;
+  // A link may name an experiment that is not on the first page, or whose current revision still runs.
+  const linked = given('experiment') && (await api('GET /experiments/:id', { id: given('experiment') }));
+  if (linked && !experiments.items.some(({ id }) => id === linked.id)) experiments.items.unshift(linked);
+  const experiment = linked || experiments.items[0];
   return {
+    experiment,
+    revision: Number(given('revision')) || experiment?.currentRevision,
     mode,
     objectives: objectives.items,
     rubrics: rubrics.items,

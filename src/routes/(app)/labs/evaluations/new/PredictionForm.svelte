@@ -1,14 +1,18 @@
 <script lang="ts">
+  import { goto } from '$app/navigation';
   import { api } from '$lib/client/api';
+  import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
+  import Form from '$lib/components/access/Form.svelte';
   import PredictionEditor, { blankRow, type RowDraft } from '$lib/components/studies/PredictionEditor.svelte';
-  import StudyForm from '$lib/components/studies/StudyForm.svelte';
   import Field from '$lib/components/ui/Field.svelte';
   import Select from '$lib/components/ui/Select.svelte';
   import type { Definition } from '$lib/protocol/definitions';
-  import type { PredictedRow } from '$lib/protocol/evaluations';
+  import type { NewEvaluation, PredictedRow } from '$lib/protocol/evaluations';
+  import type { PageData } from './$types';
+  import ExperimentFields from './ExperimentFields.svelte';
 
-  let { objective, keys }: { objective: Definition<'objective'>; keys: string[] } = $props();
+  let { objective, data }: { objective: Definition<'objective'>; data: PageData } = $props();
   const { measures } = $derived(objective.content);
   let source = $state('entered');
   let rows = $state([blankRow()]);
@@ -21,24 +25,35 @@
     return { agent, task: task.trim() || undefined, values: Object.fromEntries(filled) };
   }
 
-  async function submit(): Promise<string> {
-    const given =
-      source === 'uploaded' && file
-        ? { file: { name: file.name, hash: (await api('POST /files', { body: file })).hash } }
-        : { rows: rows.map(rowOf) };
+  async function prediction(): Promise<Pick<NewEvaluation<'prospective'>, 'rows' | 'file' | 'simulated'>> {
+    if (source === 'simulated')
+      return { simulated: { experimentId: data.experiment?.id ?? '', revision: data.revision } };
+    if (!file) return { rows: rows.map(rowOf) };
+    return { file: { name: file.name, hash: (await api('POST /files', { body: file })).hash } };
+  }
+
+  async function submit(): Promise<void> {
+    const given = await prediction();
     const under = { objective: objective.key, objectiveVersion: objective.version };
     const { id } = await api('POST /evaluations', { mode: 'prospective', ...under, ...given });
-    return `/labs/evaluations/${id}`;
+    await goto(`/labs/evaluations/${id}`);
   }
 </script>
 
-<StudyForm action="Seal prediction" {submit} disabled={source === 'uploaded' && !file}>
-  {#snippet children(error)}
+<Form
+  action="Seal prediction"
+  {submit}
+  listIssues
+  disabled={!hasRole('member') ||
+    (source === 'uploaded' && !file) ||
+    (source === 'simulated' && !data.experiment)}
+>
+  {#snippet children(_, error)}
     <div class="grid gap-4 sm:grid-cols-2">
       <Field label="Objective">
         <Select
           value={objective.key}
-          options={keys.map((key) => ({ value: key, label: key }))}
+          options={data.objectives.map(({ key }) => ({ value: key, label: key }))}
           onchange={(key) => setQuery({ objective: key })}
         />
       </Field>
@@ -49,12 +64,18 @@
           options={[
             { value: 'entered', label: 'Entered here' },
             { value: 'uploaded', label: 'From a file' },
+            { value: 'simulated', label: 'From a simulation’s runs' },
           ]}
         />
       </Field>
+      {#if source === 'simulated'}<ExperimentFields {data} />{/if}
     </div>
     {#if source === 'entered'}
       <PredictionEditor bind:rows {measures} {error} />
+    {:else if source === 'simulated'}
+      <p class="text-muted">
+        Each simulation’s output is taken, case by case, as a prediction for the agent that it stands for.
+      </p>
     {:else}
       <Field
         label="File"
@@ -72,4 +93,4 @@
       </Field>
     {/if}
   {/snippet}
-</StudyForm>
+</Form>

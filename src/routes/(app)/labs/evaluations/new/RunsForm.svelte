@@ -1,12 +1,14 @@
 <script lang="ts">
+  import { goto } from '$app/navigation';
   import { api } from '$lib/client/api';
+  import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
-  import StudyForm from '$lib/components/studies/StudyForm.svelte';
+  import Form from '$lib/components/access/Form.svelte';
   import Field from '$lib/components/ui/Field.svelte';
-  import SearchInput from '$lib/components/ui/SearchInput.svelte';
   import Select from '$lib/components/ui/Select.svelte';
   import type { Basis } from '$lib/domain/statistics/rows';
   import type { PageData } from './$types';
+  import ExperimentFields, { when } from './ExperimentFields.svelte';
 
   let { data }: { data: PageData } = $props();
   const isCheck = $derived(data.mode === 'actualVersusPredicted');
@@ -14,12 +16,8 @@
     { value: '', label: none },
     ...saved.map(({ key }) => ({ value: key, label: key })),
   ];
-  const when = (at: string): string => `${at.slice(0, 16).replace('T', ' ')} UTC`;
 
-  let picked = $state('');
-  const experimentId = $derived(
-    (data.experiments.items.find(({ id }) => id === picked) ?? data.experiments.items[0])?.id ?? '',
-  );
+  const experimentId = $derived(data.experiment?.id ?? '');
   const predictionId = $derived(
     (data.predictions.find(({ id }) => id === data.prediction) ?? data.predictions[0])?.id ?? '',
   );
@@ -27,38 +25,26 @@
   let rubric = $state('');
   let basis = $state<Basis>('first');
 
-  async function submit(): Promise<string> {
-    const runs = { experimentId, basis };
+  async function submit(): Promise<void> {
+    const runs = { experimentId, revision: data.revision, basis };
     const { id } = await api(
       'POST /evaluations',
       isCheck
         ? { mode: 'actualVersusPredicted', ...runs, predictionId }
         : { mode: 'retrospective', ...runs, objective: objective || undefined, rubric: rubric || undefined },
     );
-    return `/labs/evaluations/${id}`;
+    await goto(`/labs/evaluations/${id}`);
   }
 </script>
 
-<StudyForm action="Evaluate" {submit} disabled={!experimentId || (isCheck && !predictionId)}>
-  {#if data.q || data.experiments.next}
-    <SearchInput
-      label="Search experiments"
-      value={data.q}
-      onsearch={(q) => setQuery({ q })}
-      class="sm:w-64"
-    />
-  {/if}
+<Form
+  action="Evaluate"
+  {submit}
+  listIssues
+  disabled={!hasRole('member') || !experimentId || (isCheck && !predictionId)}
+>
   <div class="grid gap-4 sm:grid-cols-2">
-    <Field label="Experiment" hint={experimentId ? undefined : 'No complete experiment was found.'}>
-      <Select
-        value={experimentId}
-        onchange={(id) => (picked = id)}
-        options={data.experiments.items.map(({ id, name, createdAt }) => ({
-          value: id,
-          label: `${name}, ${when(createdAt)}`,
-        }))}
-      />
-    </Field>
+    <ExperimentFields {data} />
     {#if isCheck}
       <Field label="Prediction" hint={predictionId ? undefined : 'Seal one first, under Prospective.'}>
         <Select
@@ -92,4 +78,4 @@
       />
     </Field>
   </div>
-</StudyForm>
+</Form>

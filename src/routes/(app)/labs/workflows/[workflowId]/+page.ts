@@ -1,0 +1,6 @@
+import { loadSubject, type SubjectData } from '$lib/components/agents/load';
+import type { PageLoadEvent } from './$types';
+
+export function load(event: PageLoadEvent): Promise<SubjectData> {
+  return loadSubject(event, 'workflow', event.params.workflowId);
+}
