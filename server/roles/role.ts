@@ -18,6 +18,8 @@ export interface Serving {
 }
 
 export interface Role {
+  /** Settings that differ for this role. */
+  adjust?(config: Config): Partial<Config>;
   /** What needs no database. */
   prepare?(config: Config): Promise<void>;
   start(app: App, serveCue: Promise<void>): Promise<Serving>;
@@ -39,7 +41,7 @@ async function serve(role: Role): Promise<void> {
   const starting = (async () => {
     await role.prepare?.(config);
     await cues.connect;
-    const app = await connect(config);
+    const app = await connect({ ...config, ...role.adjust?.(config) });
     return { app, serving: await role.start(app, cues.serve) };
   })();
   const started = await Promise.race([starting, stopped]);

@@ -4,6 +4,8 @@ import { runRole } from './role';
 
 export function runWorker(): Promise<void> {
   return runRole({
+    // A frozen worker's locks go when its leases do.
+    adjust: ({ leaseSeconds }) => ({ idleSeconds: leaseSeconds }),
     async prepare({ host, workerPort }) {
       if (workerPort) await checkPort({ host, port: workerPort }, 'CROSSRUN_WORKER_PORT');
     },

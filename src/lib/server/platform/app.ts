@@ -49,7 +49,7 @@ async function instanceId(db: Db, secretKey: string): Promise<string> {
 /** Connects to a database that is already migrated. */
 export async function openApp(config: Config): Promise<App> {
   const log = createLog(config.logLevel);
-  const db = openDb(config.databaseUrl);
+  const db = openDb(config.databaseUrl, config.idleSeconds);
   const id = await instanceId(db, config.secretKey).catch(async (error: unknown) => {
     await db.$client.end();
     throw error;

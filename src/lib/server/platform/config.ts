@@ -27,6 +27,8 @@ export interface Config {
   graceSeconds: number;
   /** How long a silent worker keeps its trials. */
   leaseSeconds: number;
+  /** How long Postgres lets this process sit in a transaction, if not the usual. */
+  idleSeconds?: number;
   /** How many requests a second a web process takes from one token or sign-in. */
   requestRate: number;
   /** What a scraper must send for /metrics. Without it, nothing is measured. */
