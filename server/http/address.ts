@@ -16,8 +16,12 @@ for (const subnet of [
 }
 
 /** Where a request came from. Only a peer on a private network can be a proxy, whose word then counts. */
+export function addressBehind(peer: string, forwardedFor = ''): string {
+  const forwarded = forwardedFor.split(',').at(-1)?.trim() ?? '';
+  return isIP(forwarded) && NEARBY.check(peer, isIPv6(peer) ? 'ipv6' : 'ipv4') ? forwarded : peer;
+}
+
 export function addressOf({ env, req }: Context): string {
   const peer = (env as { incoming?: IncomingMessage } | undefined)?.incoming?.socket.remoteAddress ?? '';
-  const forwarded = req.header('x-forwarded-for')?.split(',').at(-1)?.trim() ?? '';
-  return isIP(forwarded) && NEARBY.check(peer, isIPv6(peer) ? 'ipv6' : 'ipv4') ? forwarded : peer;
+  return addressBehind(peer, req.header('x-forwarded-for'));
 }

@@ -1,17 +1,20 @@
 import { sql } from 'drizzle-orm';
 import { Hono, type Context } from 'hono';
+import { LIMITS } from '$lib/domain/limits';
 import { Refusal, REFUSAL_STATUS } from '$lib/domain/refusal';
 import { operations, type Call } from '$lib/protocol/api';
 import { openApiDocument } from '$lib/protocol/openapi';
 import { parse, type Operation } from '$lib/protocol/operation';
 import type { Actor } from '$lib/server/access/actor';
-import { authenticate } from '$lib/server/access/authenticate';
 import type { App } from '$lib/server/platform/app';
 import { cancellable } from '$lib/server/platform/cancellable';
+import { gate } from '$lib/server/platform/gate';
 import { version } from '../../package.json';
+import { addressOf } from './address';
+import { admissionOf, senderOf } from './admission';
 import { authRoutes } from './auth';
 import { bodyChunks, readJson } from './body';
-import { refusalFor } from './errors';
+import { refusalFor, withRetryAfter } from './errors';
 import { handlers } from './handlers';
 import { mlflowRoutes } from './mlflow';
 import { requireOwnOrigin } from './origin';
@@ -19,11 +22,15 @@ import { otlpRoutes } from './otlp';
 
 type UseCase = (app: App, actor: Actor, input: unknown) => Promise<unknown>;
 
+/** A short body can ask these for a great many runs, which they hold in memory. */
+const LAUNCH = /^POST \/(experiments|.*\/(launch|start))$/;
+
 const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
 
 /** Who is calling. A write with a cookie must come from Crossrun's own pages. */
-export async function actorOf(app: App, request: Request): Promise<Actor> {
-  const actor = await authenticate(app, request.headers);
+async function actorOf(app: App, context: Context): Promise<Actor> {
+  const request = context.req.raw;
+  const actor = await admissionOf(app).identify(request.headers, () => addressOf(context));
   if (actor.signInId && request.method !== 'GET' && request.method !== 'HEAD')
     requireOwnOrigin(app, request.headers);
   return actor;
@@ -47,6 +54,8 @@ async function inputOf({ req }: Context, call: string, operation: Operation): Pr
 /** Everything that the host answers apart from pages and sockets. */
 export function createApi(app: App): Hono {
   const api = new Hono();
+  const admission = admissionOf(app);
+  const launches = gate(LIMITS.launchesAtOnce);
   const headers = { ...HEADERS, 'content-type': 'application/json', 'x-crossrun-instance': app.instanceId };
   const json = (value: unknown, status = 200): Response =>
     new Response(JSON.stringify(value), { status, headers });
@@ -59,20 +68,25 @@ export function createApi(app: App): Hono {
   api.route('/api/auth', authRoutes(app));
   api.route('/api', mlflowRoutes(app));
   api.route('/v1', otlpRoutes(app));
-  api.get('/api/v1/openapi.json', async ({ req }) => {
-    await actorOf(app, req.raw);
+  api.get('/api/v1/openapi.json', async (context) => {
+    admission.rate.charge(senderOf(await actorOf(app, context)));
     return json(openApiDocument(version));
   });
 
   for (const [call, operation] of Object.entries<Operation>(operations)) {
     const [method = '', path = ''] = call.split(' ');
     const useCase = handlers[call as Call] as UseCase;
+    const isLaunch = LAUNCH.test(call);
     api.on(method, `/api/v1${path}`, async (context) => {
       const request = context.req.raw;
-      const actor = await actorOf(app, request);
-      const input = parse(operation.input, await inputOf(context, call, operation));
-      // A read stops when its caller has gone. A write goes on, so that its outcome never hangs on timing.
-      const output = await useCase(method === 'GET' ? cancellable(app, request.signal) : app, actor, input);
+      const actor = await actorOf(app, context);
+      async function work(share: App): Promise<unknown> {
+        const input = parse(operation.input, await inputOf(context, call, operation));
+        if (isLaunch) return launches(actor.projectId, () => useCase(share, actor, input));
+        // A read stops when its caller has gone. A write goes on, so that its outcome never hangs on timing.
+        return useCase(method === 'GET' ? cancellable(share, request.signal) : share, actor, input);
+      }
+      const output = await admission.serve(actor, request, work, operation.upload);
       if (!(output instanceof Response)) return json(output, operation.status);
       for (const [name, value] of Object.entries(HEADERS))
         if (!output.headers.has(name)) output.headers.set(name, value);
@@ -80,15 +94,15 @@ export function createApi(app: App): Hono {
     });
   }
 
-  api.notFound(async ({ req }) => {
-    await actorOf(app, req.raw);
-    throw new Refusal('not_found', `The API has no ${req.method} ${req.path}.`);
+  api.notFound(async (context) => {
+    await actorOf(app, context);
+    throw new Refusal('not_found', `The API has no ${context.req.method} ${context.req.path}.`);
   });
   api.onError((error, { req }) => {
     const refusal = req.raw.signal.aborted
       ? new Refusal('unavailable', 'The caller has gone.')
       : refusalFor(error, app.log);
-    return json({ error: refusal }, REFUSAL_STATUS[refusal.code]);
+    return withRetryAfter(json({ error: refusal }, REFUSAL_STATUS[refusal.code]), refusal);
   });
   return api;
 }

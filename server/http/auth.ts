@@ -20,6 +20,7 @@ import { signInWithPassword } from '$lib/server/access/passwords';
 import { redeemSignInLink } from '$lib/server/access/sign-in-links';
 import type { App } from '$lib/server/platform/app';
 import { addressOf } from './address';
+import { admissionOf } from './admission';
 import { readJson } from './body';
 import { requireOwnOrigin } from './origin';
 
@@ -69,6 +70,8 @@ export function authRoutes(app: App): Hono {
   return new Hono()
     .use(async (c, next) => {
       c.header('cache-control', 'no-store');
+      const address = addressOf(c);
+      if (address) admissionOf(app).anonymous.charge(address);
       if (c.req.method === 'POST') requireOwnOrigin(app, c.req.raw.headers);
       await next();
     })

@@ -1,6 +1,23 @@
+import { formatCount } from '$lib/domain/format';
 import { LIMITS } from '$lib/domain/limits';
-import { nestsDeeper } from '$lib/domain/nesting';
+import { jsonExcess, nestsDeeper } from '$lib/domain/nesting';
 import { invalid, Refusal } from '$lib/domain/refusal';
+
+const SMALL_BYTES = 2 ** 20;
+/** What a body counts for when it is compressed or does not declare its length. */
+const UNKNOWN_BYTES = 16 * 2 ** 20;
+const PAST = {
+  nesting: `JSON can nest at most ${LIMITS.jsonNesting} levels deep.`,
+  values: `JSON can hold at most ${formatCount(LIMITS.jsonValues)} values.`,
+};
+
+/** About how many bytes a body will take once it is read. 0 if that is too few to matter, or so many that it is refused unread. */
+export function bodyWeight({ headers }: Request): number {
+  const declared = Number(headers.get('content-length'));
+  if (declared > LIMITS.jsonBodyBytes) return 0;
+  if (headers.has('transfer-encoding') || headers.has('content-encoding')) return Math.max(declared, UNKNOWN_BYTES);
+  return declared > SMALL_BYTES ? declared : 0;
+}
 
 function tooLarge(most: number): Refusal {
   return new Refusal('too_large', `This request's body can hold at most ${most / 2 ** 20} MiB.`);
@@ -10,7 +27,7 @@ export async function* bodyChunks(request: Request): AsyncGenerator<Uint8Array> 
   if (request.body) yield* request.body as unknown as AsyncIterable<Uint8Array>;
 }
 
-export async function readBody(request: Request, most: number = LIMITS.jsonBodyBytes): Promise<Buffer> {
+async function receive(request: Request, most: number): Promise<Buffer> {
   const declared = request.headers.get('content-length');
   if (Number(declared) > most) throw tooLarge(most);
   if (declared !== null) return Buffer.from(await request.arrayBuffer());
@@ -24,8 +41,20 @@ export async function readBody(request: Request, most: number = LIMITS.jsonBodyB
   return Buffer.concat(chunks);
 }
 
+/** A large body holds up its project's other large ones, so its sender cannot take for ever. */
+export function readBody(request: Request, most: number = LIMITS.jsonBodyBytes): Promise<Buffer> {
+  if (bodyWeight(request) === 0) return receive(request, most);
+  return new Promise((resolve, reject) => {
+    const late = `A request's body must arrive within ${LIMITS.bodySeconds} seconds.`;
+    const timer = setTimeout(() => reject(new Refusal('unavailable', late)), LIMITS.bodySeconds * 1000);
+    receive(request, most).finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
+
 export async function readJson(request: Request): Promise<object> {
   const text = new TextDecoder().decode(await readBody(request));
+  const excess = jsonExcess(text, LIMITS.jsonValues, LIMITS.jsonNesting);
+  if (excess) throw new Refusal('too_large', PAST[excess]);
   let value: unknown;
   try {
     value = JSON.parse(text || '{}');
@@ -35,8 +64,6 @@ export async function readJson(request: Request): Promise<object> {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw invalid([{ path: '', message: 'The body must be a JSON object.' }]);
   }
-  if (nestsDeeper(value, LIMITS.jsonNesting)) {
-    throw new Refusal('too_large', `JSON can nest at most ${LIMITS.jsonNesting} levels deep.`);
-  }
+  if (nestsDeeper(value, LIMITS.jsonNesting)) throw new Refusal('too_large', PAST.nesting);
   return value;
 }

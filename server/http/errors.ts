@@ -14,3 +14,11 @@ export function refusalFor(error: unknown, log: Logger): Refusal {
     ? new Refusal('unavailable', 'The database cannot take this just now. Try again shortly.')
     : new Refusal('internal', 'Crossrun met an unexpected error. The server log has the details.');
 }
+
+const USUAL_WAIT_SECONDS = 30;
+
+/** Tells the sender of a request that came too soon when to repeat it. */
+export function withRetryAfter(response: Response, { code, retrySeconds }: Refusal): Response {
+  if (code === 'too_frequent') response.headers.set('retry-after', String(retrySeconds ?? USUAL_WAIT_SECONDS));
+  return response;
+}

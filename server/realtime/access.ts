@@ -1,9 +1,14 @@
-import { isRefusal } from '$lib/domain/refusal';
+import { formatCount } from '$lib/domain/format';
+import { LIMITS } from '$lib/domain/limits';
+import { isRefusal, tooFrequent } from '$lib/domain/refusal';
 import type { Actor } from '$lib/server/access/actor';
 import { authenticate } from '$lib/server/access/authenticate';
 import type { App } from '$lib/server/platform/app';
+import { addressBehind } from '../http/address';
+import { admissionOf, senderOf } from '../http/admission';
 import { refusalFor } from '../http/errors';
 import { requireOwnOrigin } from '../http/origin';
+import { Holdings } from '../http/rates';
 import { socketData, type Io, type MemberSocket } from './socket';
 
 function credentialsOf({ handshake: { auth, headers } }: MemberSocket): Record<string, string> {
@@ -22,14 +27,26 @@ function credentialsOf({ handshake: { auth, headers } }: MemberSocket): Record<s
 
 /** A handshake passes no HTTP route, so it is checked here. */
 export function admitMembers(app: App, io: Io): void {
+  const admission = admissionOf(app);
+  const held = new Holdings(LIMITS.sockets);
+
   async function admit(socket: MemberSocket): Promise<void> {
     const credentials = credentialsOf(socket);
     const headers = new Headers(credentials);
-    const actor = await authenticate(app, headers);
+    const { address, headers: sent } = socket.handshake;
+    const actor = await admission.identify(headers, () => addressBehind(address, String(sent['x-forwarded-for'])));
     if (actor.signInId) requireOwnOrigin(app, headers);
+    admission.rate.charge(senderOf(actor));
     // A later check must be of this project, whichever the cookie would fall back to.
     socket.data = socketData(actor, { ...credentials, 'x-crossrun-project': actor.projectId });
+    if (held.isFull(senderOf(actor)))
+      throw tooFrequent(`A token or sign-in can hold at most ${formatCount(LIMITS.sockets)} sockets.`);
   }
+  io.on('connection', (socket) => {
+    const sender = senderOf(socket.data.actor);
+    if (held.add(sender)) socket.on('disconnect', () => held.remove(sender));
+    else socket.conn.close();
+  });
   io.use((socket, next) => {
     admit(socket).then(
       () => next(),

@@ -1,5 +1,6 @@
 import type { Server as HttpServer } from 'node:http';
 import { Server } from 'socket.io';
+import { LIMITS } from '$lib/domain/limits';
 import { newsRoomOf } from '$lib/domain/streams';
 import { typing } from '$lib/protocol/texts';
 import type { App } from '$lib/server/platform/app';
@@ -16,14 +17,13 @@ import { createHub, serveStreams } from './streams';
 
 const SWEEP_EVERY_MS = 3_000;
 const CHECK_ACCESS_EVERY_MS = 30_000;
-const LARGEST_MESSAGE_BYTES = 4 * 1024 * 1024;
 
 /** Closing the answer closes the HTTP server too. */
 export async function attachSockets(app: App, server: HttpServer): Promise<{ close(): Promise<void> }> {
   const io: Io = new Server(server, {
     transports: ['websocket'],
     serveClient: false,
-    maxHttpBufferSize: LARGEST_MESSAGE_BYTES,
+    maxHttpBufferSize: LIMITS.socketMessageBytes,
     // A page learns of a dead connection within the sum of these.
     pingInterval: 10_000,
     pingTimeout: 15_000,
@@ -48,7 +48,7 @@ export async function attachSockets(app: App, server: HttpServer): Promise<{ clo
     serveStreams(app, hub, socket);
     presence.serve(socket);
     ownAgents.serve(socket);
-    answer(app, socket, 'edit', typing, (message, actor) => typeInText(app, actor, message));
+    answer(app, socket, 'edit', typing, (message, actor, share) => typeInText(share, actor, message));
   });
   const stops = [
     every(SWEEP_EVERY_MS, app.log, () => hub.sweep((streams) => streamVersions(app.db, streams))),

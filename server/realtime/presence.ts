@@ -1,9 +1,13 @@
+import { LIMITS } from '$lib/domain/limits';
+import { Refusal } from '$lib/domain/refusal';
 import { roleCovers } from '$lib/domain/roles';
 import { whereabouts } from '$lib/protocol/presence';
 import type { App } from '$lib/server/platform/app';
 import { every } from '$lib/server/platform/every';
 import { newId } from '$lib/server/platform/ids';
 import type { Redis } from '$lib/server/platform/redis';
+import { senderOf } from '../http/admission';
+import { Holdings } from '../http/rates';
 import { Roster, type Word } from './roster';
 import { answer, isWritable, type Io, type MemberSocket } from './socket';
 
@@ -21,6 +25,7 @@ export async function startPresence(app: App, io: Io, subscriber: Redis): Promis
   const host = newId();
   const channel = `${app.prefix}:presence`;
   const roster = new Roster();
+  const held = new Holdings(LIMITS.presentSockets);
   const listeners = new Set<MemberSocket>();
   /** Those who are new, or were too slow for a change, get the whole list when they can take it. */
   const owed = new Set<MemberSocket>();
@@ -71,8 +76,14 @@ export async function startPresence(app: App, io: Io, subscriber: Redis): Promis
 
   return {
     serve(socket) {
+      const sender = senderOf(socket.data.actor);
       answer(app, socket, 'here', whereabouts, (where, { projectId, userId, name, role }) => {
-        if (!listeners.has(socket)) owed.add(socket);
+        if (!listeners.has(socket)) {
+          // Everyone hears of everyone, so the work grows with the square of their number.
+          if (!held.add(sender))
+            throw new Refusal('too_large', `A token or sign-in can be present in at most ${LIMITS.presentSockets} tabs.`);
+          owed.add(socket);
+        }
         listeners.add(socket);
         const editing = roleCovers(role, 'member') ? where.editing : undefined;
         const presence = { ...where, editing, id: socket.id, user: { id: userId, name }, at: Date.now() };
@@ -81,7 +92,9 @@ export async function startPresence(app: App, io: Io, subscriber: Redis): Promis
       socket.conn.transport.on('ready', () => owed.has(socket) && sendSoon());
       socket.on('disconnect', () => {
         owed.delete(socket);
-        if (listeners.delete(socket)) say({ here: [], left: [socket.id] });
+        if (!listeners.delete(socket)) return;
+ held.remove(sender);
+ say({ here: [], left: [socket.id] });
       });
     },
     close() {

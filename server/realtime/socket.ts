@@ -1,12 +1,15 @@
 import type { Server, Socket } from 'socket.io';
 import type { z } from 'zod';
-import { Refusal } from '$lib/domain/refusal';
+import { LIMITS } from '$lib/domain/limits';
+import { tooFrequent } from '$lib/domain/refusal';
 import { parse } from '$lib/protocol/operation';
 import type { SocketEvents, SocketRequests } from '$lib/protocol/socket';
 import type { Ack } from '$lib/protocol/streams';
 import type { Actor } from '$lib/server/access/actor';
 import type { App } from '$lib/server/platform/app';
+import { admissionOf, senderOf } from '../http/admission';
 import { refusalFor } from '../http/errors';
+import { Allowance } from '../http/rates';
 
 interface SocketData {
   actor: Actor;
@@ -15,15 +18,13 @@ interface SocketData {
   /** Its requests are answered in order, so that an unsubscribe never overtakes its subscribe. */
   turn: Promise<unknown>;
   waiting: number;
-  allowance: number;
-  allowanceAt: number;
+  allowance: Allowance;
 }
 
 export type Io = Server<SocketRequests, SocketEvents, object, SocketData>;
 export type MemberSocket = Socket<SocketRequests, SocketEvents, object, SocketData>;
 
-const REQUESTS_A_SECOND = 100;
-const BURST = 300;
+const { socketMessagesPerSecond, socketMessagesAtOnce } = LIMITS;
 
 export function socketData(actor: Actor, credentials: Record<string, string>): SocketData {
   return {
@@ -31,8 +32,7 @@ export function socketData(actor: Actor, credentials: Record<string, string>): S
     credentials,
     turn: Promise.resolve(),
     waiting: 0,
-    allowance: BURST,
-    allowanceAt: performance.now(),
+    allowance: new Allowance(socketMessagesPerSecond, socketMessagesAtOnce),
   };
 }
 
@@ -41,13 +41,10 @@ export function isWritable(socket: MemberSocket): boolean {
   return socket.conn.transport.writable;
 }
 
-function withinRate(data: SocketData): boolean {
-  const now = performance.now();
-  data.allowance = Math.min(BURST, data.allowance + ((now - data.allowanceAt) / 1000) * REQUESTS_A_SECOND);
-  data.allowanceAt = now;
-  if (data.allowance < 1 || data.waiting >= BURST) return false;
-  data.allowance--;
-  return true;
+function charge(app: App, { waiting, allowance, actor }: SocketData): void {
+  if (waiting >= socketMessagesAtOnce || !allowance.take())
+    throw tooFrequent(`A socket can send at most ${socketMessagesPerSecond} messages a second.`);
+  admissionOf(app).rate.charge(senderOf(actor));
 }
 
 /** Answers one kind of request with what `handle` returns. Whatever is wrong with a message, only its sender hears of it. */
@@ -56,7 +53,7 @@ export function answer<Schema extends z.ZodType>(
   socket: MemberSocket,
   event: keyof SocketRequests,
   schema: Schema,
-  handle: (message: z.output<Schema>, actor: Actor) => unknown,
+  handle: (message: z.output<Schema>, actor: Actor, share: App) => unknown,
 ): void {
   socket.on(event, (...args: unknown[]) => {
     const last = args.at(-1);
@@ -66,18 +63,20 @@ export function answer<Schema extends z.ZodType>(
     };
     const refuse = (error: unknown): void => reply({ ok: false, error: refusalFor(error, app.log).toJSON() });
     const { data } = socket;
-    if (!withinRate(data)) {
-      return refuse(
-        new Refusal('too_frequent', `A socket can send at most ${REQUESTS_A_SECOND} messages a second.`),
-      );
+    try {
+      charge(app, data);
+    } catch (error) {
+      return refuse(error);
     }
     data.waiting++;
     data.turn = data.turn
-      .then(
-        async () =>
-          socket.connected &&
-          reply({ ok: true, ...((await handle(parse(schema, args[0]), data.actor)) as object | undefined) }),
-      )
+      .then(async () => {
+        const [admission, { projectId }] = [admissionOf(app), data.actor];
+        await admission.turn(projectId);
+        if (!socket.connected) return;
+        const result = await handle(parse(schema, args[0]), data.actor, admission.share(projectId));
+        reply({ ok: true, ...(result as object | undefined) });
+      })
       .catch(refuse)
       .finally(() => data.waiting--);
   });

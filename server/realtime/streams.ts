@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '$lib/domain/limits';
 import { Refusal } from '$lib/domain/refusal';
 import { isRoom } from '$lib/domain/streams';
 import { subscription, type StreamName } from '$lib/protocol/streams';
 import type { App } from '$lib/server/platform/app';
 import { readFrame } from '$lib/server/streams/read';
 import { getStreamVersion } from '$lib/server/streams/versions';
+import { admissionOf } from '../http/admission';
 import { Hub } from './hub';
 import { answer, isWritable, type Io, type MemberSocket } from './socket';
 
-const MOST_STREAMS = 200;
 const LONGEST_REST_MS = 250;
 const REST_PER_RUN_MS = 4;
 
@@ -22,7 +23,7 @@ export function createHub(app: App, io: Io): Hub<SocketViewer> {
   // One emit to many ids encodes the frame once.
   const to = (viewers: SocketViewer[]): ReturnType<Io['to']> => io.local.to(viewers.map(({ id }) => id));
   return new Hub({
-    read: (projectId, stream, since) => readFrame(app, projectId, stream, since),
+    read: (projectId, stream, since) => readFrame(admissionOf(app).liveShare(projectId), projectId, stream, since),
     send: (viewers, frame) => to(viewers).emit(isRoom(frame.stream) ? 'room' : 'frame', frame),
     gone(viewers, stream) {
       for (const viewer of viewers) viewer.streams.delete(stream);
@@ -47,11 +48,11 @@ export function serveStreams(app: App, hub: Hub<SocketViewer>, socket: MemberSoc
   conn.transport.on('ready', catchUp);
 
   for (const event of ['subscribe', 'join'] as const) {
-    answer(app, socket, event, subscription, async ({ stream, since }, actor) => {
-      if (viewer.streams.size >= MOST_STREAMS && !viewer.streams.has(stream)) {
-        throw new Refusal('too_large', `A socket can follow at most ${MOST_STREAMS} streams.`);
+    answer(app, socket, event, subscription, async ({ stream, since }, actor, share) => {
+      if (viewer.streams.size >= LIMITS.socketStreams && !viewer.streams.has(stream)) {
+        throw new Refusal('too_large', `A socket can follow at most ${LIMITS.socketStreams} streams.`);
       }
-      const { version } = await getStreamVersion(app, actor, { stream });
+      const { version } = await getStreamVersion(share, actor, { stream });
       if (socket.connected) {
         viewer.streams.add(stream);
         hub.join(viewer, actor.projectId, stream, since, version);

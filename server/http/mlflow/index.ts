@@ -1,13 +1,12 @@
 import { Hono, type Context } from 'hono';
 import { auth as basicAuth } from 'hono/utils/basic-auth';
-import { PROJECT_HEADER } from '$lib/domain/projects';
 import { Refusal, REFUSAL_STATUS, type RefusalCode } from '$lib/domain/refusal';
 import type { Actor } from '$lib/server/access/actor';
-import { authenticate } from '$lib/server/access/authenticate';
 import type { App } from '$lib/server/platform/app';
-import { batches } from '$lib/server/platform/batches';
+import { addressOf } from '../address';
+import { admissionOf } from '../admission';
 import { readJson } from '../body';
-import { refusalFor } from '../errors';
+import { refusalFor, withRetryAfter } from '../errors';
 import { artifactCalls, serveArtifacts } from './artifacts';
 import { AlreadyExists } from './call';
 import { experimentCalls } from './experiments';
@@ -51,15 +50,6 @@ function tokenHeaders({ req }: Context): Headers {
   return headers;
 }
 
-/** Requests with the same credentials share a lookup, which starts after they arrived: nothing is cached. */
-function authenticator(app: App): (c: Context) => Promise<Actor> {
-  const lookUp = batches(async (_, all: Headers[]) => {
-    const actor = await authenticate(app, all[0] as Headers);
-    return all.map(() => actor);
-  });
-  return (c) => lookUp(`${c.req.header('authorization')}\n${c.req.header(PROJECT_HEADER)}`, tokenHeaders(c));
-}
-
 async function messageOf({ req }: Context): Promise<Record<string, unknown>> {
   const query = (): object =>
     Object.fromEntries(
@@ -74,18 +64,21 @@ async function messageOf({ req }: Context): Promise<Record<string, unknown>> {
 /** MLflow's tracking API and artifact proxy, for /api. */
 export function mlflowRoutes(app: App): Hono {
   const routes = new Hono();
-  const actorOf = authenticator(app);
+  const admission = admissionOf(app);
+  const actorOf = (c: Context): Promise<Actor> => admission.identify(tokenHeaders(c), () => addressOf(c));
+  async function serve(c: Context, work: (share: App, actor: Actor) => Promise<unknown>): Promise<Response> {
+    const actor = await actorOf(c);
+    const isUpload = c.req.method === 'PUT';
+    return answer(await admission.serve(actor, c.req.raw, (share) => work(share, actor), isUpload));
+  }
   for (const [name, call] of Object.entries({ ...experimentCalls, ...runCalls, ...artifactCalls })) {
     const [method = '', path = ''] = name.split(' ');
-    routes.on(method, `/2.0/mlflow${path}`, async (c) =>
-      answer(await call(app, await actorOf(c), await messageOf(c))),
+    routes.on(method, `/2.0/mlflow${path}`, (c) => serve(c, async (share, actor) => call(share, actor, await messageOf(c))),
     );
   }
-  routes.get('/2.0/mlflow-artifacts/artifacts', async (c) =>
-    answer(await serveArtifacts(app, await actorOf(c), c.req.raw, c.req.query('path') ?? '', true)),
+  routes.get('/2.0/mlflow-artifacts/artifacts', (c) => serve(c, (share, actor) => serveArtifacts(share, actor, c.req.raw, c.req.query('path') ?? '', true)),
   );
-  routes.on(['GET', 'PUT', 'DELETE'], '/2.0/mlflow-artifacts/artifacts/:place{.+}', async (c) =>
-    answer(await serveArtifacts(app, await actorOf(c), c.req.raw, c.req.param('place'), false)),
+  routes.on(['GET', 'PUT', 'DELETE'], '/2.0/mlflow-artifacts/artifacts/:place{.+}', (c) => serve(c, (share, actor) => serveArtifacts(share, actor, c.req.raw, c.req.param('place'), false)),
   );
   for (const rest of ['/2.0/*', '/3.0/*']) {
     routes.all(rest, async (c) => {
@@ -100,10 +93,9 @@ export function mlflowRoutes(app: App): Hono {
   return routes.onError((error) => {
     if (error instanceof AlreadyExists)
       return answer({ error_code: 'RESOURCE_ALREADY_EXISTS', message: error.message }, 400);
-    const { code, message } = refusalFor(error, app.log);
-    return answer(
-      { error_code: ERROR_CODES[code], message },
-      code === 'invalid' ? 400 : REFUSAL_STATUS[code],
-    );
+    const refusal = refusalFor(error, app.log);
+    const { code, message } = refusal;
+    const status = code === 'invalid' ? 400 : REFUSAL_STATUS[code];
+    return withRetryAfter(answer({ error_code: ERROR_CODES[code], message }, status), refusal);
   });
 }

@@ -25,6 +25,8 @@ export class Refusal extends Error {
     readonly code: RefusalCode,
     message: string,
     readonly issues: Issue[] = [],
+    /** With `too_frequent`: how long the sender should wait. */
+    readonly retrySeconds?: number,
   ) {
     super(message);
   }
@@ -43,6 +45,10 @@ export function isRefusal(error: unknown): error is Refusal {
 export function found<T>(value: T | null | undefined, what: string): T {
   if (value == null) throw new Refusal('not_found', `There is no such ${what} in this project.`);
   return value;
+}
+
+export function tooFrequent(message: string, retrySeconds = 1): Refusal {
+  return new Refusal('too_frequent', message, [], retrySeconds);
 }
 
 const MOST_ISSUES = 200;

@@ -53,6 +53,20 @@ export async function refusalOf(response: Response): Promise<Refusal> {
     : new Refusal('unavailable', `The server answered ${response.status} ${response.statusText}.`);
 }
 
+const PATIENCE = { waits: 60, seconds: 10 };
+
+/** Waits as long as Retry-After says, and a random part more, so that those who were refused together return apart. */
+async function patiently(attempt: () => Promise<Response>, signal?: AbortSignal): Promise<Response> {
+  for (let waits = 0; ; waits++) {
+    const response = await attempt();
+    const seconds = response.status === 429 && Number(response.headers.get('retry-after'));
+    if (!seconds || seconds > PATIENCE.seconds || waits === PATIENCE.waits) return response;
+    await response.body?.cancel();
+    await new Promise((resume) => setTimeout(resume, seconds * (1000 + 500 * Math.random())));
+    signal?.throwIfAborted();
+  }
+}
+
 export function createClient({
   url = '',
   token,
@@ -73,13 +87,16 @@ export function createClient({
       query = queryOf(beside);
       Object.assign(request, { body, duplex: 'half' });
     }
-    const response = await send(url.replace(/\/+$/, '') + path + query, request).catch((error: unknown) => {
-      if (signal?.aborted) throw error;
-      throw new Refusal(
-        'unavailable',
-        `Crossrun cannot be reached${url && ` at ${url}`}. Check that it is running.`,
-      );
-    });
+    const attempt = (): Promise<Response> =>
+      send(url.replace(/\/+$/, '') + path + query, request).catch((error: unknown) => {
+        if (signal?.aborted) throw error;
+        throw new Refusal(
+          'unavailable',
+          `Crossrun cannot be reached${url && ` at ${url}`}. Check that it is running.`,
+        );
+      });
+    const isStream = body instanceof Object && (Symbol.asyncIterator in body || body instanceof ReadableStream);
+    const response = await (isStream ? attempt() : patiently(attempt, signal));
     if (!response.ok) throw await refusalOf(response);
     const isDownload = response.headers.has('content-disposition');
     return (isDownload ? response : await response.json()) as never;

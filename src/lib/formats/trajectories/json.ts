@@ -1,24 +1,12 @@
 import { formatCount } from '../../domain/format';
-import { nestsDeeper } from '../../domain/nesting';
+import { jsonExcess, nestsDeeper } from '../../domain/nesting';
 import { TRAJECTORY_LIMITS } from './limits';
 
 export type Parsed = { value: unknown; error?: undefined } | { error: string; pastLimit?: true };
 
 const { nesting, recordValues } = TRAJECTORY_LIMITS;
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\[^][^"\\]*)*"?|NaN|-?Infinity/g;
-const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
-
-function hasTooManyValues(source: string): boolean {
-  if (source.length <= recordValues) return false;
-  let [count, quoted] = [0, false];
-  for (let at = 0; at < source.length && count <= recordValues; at++) {
-    const code = source.charCodeAt(at);
-    if (code === BACKSLASH) at++;
-    else if (code === QUOTE) quoted = !quoted;
-    else if (!quoted && (code === COMMA || code === BRACKET || code === BRACE)) count++;
-  }
-  return count > recordValues;
-}
+const TOO_DEEP: Parsed = { error: `It is nested more than ${nesting} levels deep.`, pastLimit: true };
 
 function parseAllowingNaN(source: string): unknown {
   try {
@@ -31,13 +19,14 @@ function parseAllowingNaN(source: string): unknown {
 }
 
 export function parseJson(source: string): Parsed {
-  if (hasTooManyValues(source)) {
+  const excess = jsonExcess(source, recordValues, nesting);
+  if (excess === 'nesting') return TOO_DEEP;
+  if (excess) {
     return { error: `It holds more than ${formatCount(recordValues)} values.`, pastLimit: true };
   }
   try {
     const value = parseAllowingNaN(source);
-    if (!nestsDeeper(value, nesting)) return { value };
-    return { error: `It is nested more than ${nesting} levels deep.`, pastLimit: true };
+    return nestsDeeper(value, nesting) ? TOO_DEEP : { value };
   } catch {
     // The parser's own message quotes the text, which may hold a secret.
     return { error: 'It is not valid JSON.' };

@@ -1,4 +1,4 @@
-import { Refusal } from '$lib/domain/refusal';
+import { Refusal, tooFrequent } from '$lib/domain/refusal';
 import type { App } from '../platform/app';
 import { hashOf } from './keys';
 
@@ -25,7 +25,7 @@ export async function countGuess(
   const [guesses] = await add(1);
   if (guesses > MOST[kind]) {
     const what = kind === 'email' ? 'wrong passwords' : 'tries from this address';
-    throw new Refusal('too_frequent', `Too many ${what}. Try again in ${MINUTES} minutes.`);
+    throw tooFrequent(`Too many ${what}. Try again in ${MINUTES} minutes.`, MINUTES * 60);
   }
   // Signing in to one's own account must not buy more tries at others'.
   return () => (kind === 'email' ? app.redis.del(key) : add(-1));

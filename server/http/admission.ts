@@ -1,0 +1,105 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import { formatCount } from '$lib/domain/format';
+import { LIMITS } from '$lib/domain/limits';
+import { PROJECT_HEADER } from '$lib/domain/projects';
+import { isRefusal, tooFrequent } from '$lib/domain/refusal';
+import type { Actor } from '$lib/server/access/actor';
+import { authenticate } from '$lib/server/access/authenticate';
+import type { App } from '$lib/server/platform/app';
+import { batches } from '$lib/server/platform/batches';
+import { gate } from '$lib/server/platform/gate';
+import { projectShares } from '$lib/server/platform/shares';
+import { bodyWeight } from './body';
+import { Holdings, Rate } from './rates';
+
+const STARTS_A_TURN = 8;
+const KNOWN_CHARACTERS = 4 * 2 ** 20;
+const UPLOAD_PAUSE_MS = 100;
+const CREDENTIALS = ['authorization', 'cookie', PROJECT_HEADER, 'x-forwarded-proto', 'host'];
+
+/** Whose allowance a request is taken from. */
+export const senderOf = (actor: Actor): string => actor.signInId ?? actor.tokenId ?? actor.userId;
+
+/** Decides whether and when a web process takes up a request or a socket's message, so that no sender crowds out another. */
+export class Admission {
+  readonly anonymous = new Rate(LIMITS.anonymousPerSecond, 'An address without valid credentials');
+  readonly rate: Rate;
+  /** A project's app for requests, and for live pages, which so never wait behind its requests. */
+  readonly share: (projectId: string) => App;
+  readonly liveShare: (projectId: string) => App;
+
+  readonly #open = new Holdings(LIMITS.openRequests);
+  readonly #bodies = gate(LIMITS.jsonBodyBytes);
+  readonly #starts = gate(STARTS_A_TURN);
+  /** Credentials that were valid when last seen. They are still looked up: it only spares them their address's limit. */
+  readonly #known = new LRUCache<string, true>({
+    maxSize: KNOWN_CHARACTERS,
+    sizeCalculation: (_, key) => key.length,
+  });
+  readonly #lookUp: (key: string, headers: Headers) => Promise<Actor>;
+
+  constructor(app: App) {
+    this.rate = new Rate(app.config.requestRate, 'A token or sign-in');
+    this.share = projectShares(app, 'requests');
+    this.liveShare = projectShares(app, 'live');
+    // Requests with the same credentials share a lookup, which starts after they arrived: nothing is cached.
+    const lookUp = batches(async (_, all: Headers[]) => {
+      const answer = authenticate(app, all[0] as Headers);
+      await answer.catch(() => {});
+      return all.map(() => ({ answer }));
+    });
+    this.#lookUp = async (key, headers) => (await lookUp(key, headers)).answer;
+  }
+
+  /** Who is calling. A page that renders in this process has no address. */
+  async identify(headers: Headers, address: () => string): Promise<Actor> {
+    const key = CREDENTIALS.map((name) => headers.get(name)).join('\n');
+    const isKnown = this.#known.get(key);
+    if (!isKnown && this.anonymous.isSpent(address())) this.anonymous.refuse();
+    try {
+      const actor = await this.#lookUp(key, headers);
+      if (!isKnown) this.#known.set(key, true);
+      return actor;
+    } catch (error) {
+      if (isRefusal(error) && error.code === 'unauthenticated') {
+        this.#known.delete(key);
+        if (address()) this.anonymous.take(address());
+      }
+      throw error;
+    }
+  }
+
+  /** A project starts only a few things in each turn of the event loop, which keeps the turns short for all. */
+  turn(projectId: string): Promise<void> {
+    return new Promise((start) => void this.#starts(projectId, () => (start(), nextTurn())));
+  }
+
+  /** An upload is a stream, which its sender may be unable to repeat: past the rate it waits, and is not refused. */
+  async serve<T>(actor: Actor, request: Request, work: (app: App) => Promise<T>, isUpload = false): Promise<T> {
+    const [sender, { projectId }] = [senderOf(actor), actor];
+    if (!this.#open.add(sender)) {
+      throw tooFrequent(
+        `A token or sign-in can have at most ${formatCount(LIMITS.openRequests)} requests under way.`,
+      );
+    }
+    try {
+      if (isUpload) while (!this.rate.take(sender)) await sleep(UPLOAD_PAUSE_MS);
+      else this.rate.charge(sender);
+      const start = (): Promise<T> => this.turn(projectId).then(() => work(this.share(projectId)));
+      const weight = isUpload ? 0 : bodyWeight(request);
+      return await (weight > 0 ? this.#bodies(projectId, start, weight) : start());
+    } finally {
+      this.#open.remove(sender);
+    }
+  }
+}
+
+const admissions = new WeakMap<App, Admission>();
+
+/** The API and the sockets of one process share it. */
+export function admissionOf(app: App): Admission {
+  const admission = admissions.get(app) ?? new Admission(app);
+  admissions.set(app, admission);
+  return admission;
+}
