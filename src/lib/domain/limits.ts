@@ -13,7 +13,9 @@ export const LIMITS = {
   /** Objects, lists and their members. Each takes far more memory parsed than written. */
   jsonValues: 10_000_000,
   bodySeconds: 300,
-  yamlAliases: 10_000,
+  yamlTokens: 4_000_000,
+  /** Less for a file of tasks, which a web process reads. A plain list is read in pieces, at any length. */
+  yamlTaskTokens: 500_000,
   /** How much text the aliases of one YAML document may stand for. */
   yamlAliasedCharacters: 64 * MIB,
   fileBytes: 2048 * MIB,

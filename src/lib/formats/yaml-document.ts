@@ -1,5 +1,8 @@
-import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from 'yaml';
+import { formatCount } from '../domain/format';
+import { LIMITS } from '../domain/limits';
 import { invalid } from '../domain/refusal';
+import { settleTree, TOO_DEEP } from './yaml-tree';
 
 /** The only settings that are not text. Under `fields` and `jsonSchema`, YAML's own types hold. */
 const TYPED = new Set([
@@ -21,29 +24,39 @@ export interface YamlDocument {
   lineOf(path: string): number;
 }
 
+/** The parser takes hundreds of bytes for each word, mark and space, so they are counted first. */
+function hasMoreTokens(text: string, most: number): boolean {
+  if (text.length <= most / 2) return false;
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; count <= most; count++) if (tokens.next().done) return false;
+  return true;
+}
+
 /** Where text is meant, `007` and `1.10` stay as they are written. */
-export function parseYaml(text: string, name: string): YamlDocument {
+export function parseYaml(text: string, name: string, mostTokens: number = LIMITS.yamlTokens): YamlDocument {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
   const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
   const refuse = (offset: number | undefined, message: string): never => {
     throw invalid([{ path: `${name}:${lineAt(offset)}`, message }]);
   };
+  if (hasMoreTokens(text, mostTokens)) {
+    const advice = 'Put the tasks in a file of their own: CSV, JSONL, or a plain YAML list without anchors.';
+    refuse(0, `YAML that is read whole can hold at most ${formatCount(mostTokens)} tokens. ${advice}`);
+  }
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: 'error',
+  });
 
   // Later errors mostly follow from the first.
   const [error] = document.errors;
-  if (error) refuse(error.pos[0], `${error.message}.`);
-  visit(document, {
-    Pair(_, { key }) {
-      if (isMap(key)) refuse(key.range?.[0], 'Put quotes around text that starts with {{.');
-    },
-    Alias(_, alias) {
-      if (!alias.resolve(document)) refuse(alias.range?.[0], 'Put quotes around text that starts with *.');
-    },
-    Scalar(_, scalar, above) {
-      if (typeof scalar.value !== 'number' && typeof scalar.value !== 'boolean') return;
-      if (holdsText(above.filter(isPair).map(({ key }) => String(key)))) scalar.value = scalar.source;
-    },
+  if (error) refuse(error.pos[0], error.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : `${error.message}.`);
+  settleTree(document, refuse, (scalar, keys) => {
+    if (typeof scalar.value !== 'number' && typeof scalar.value !== 'boolean') return;
+    if (holdsText(keys)) scalar.value = scalar.source;
   });
 
   function lineOf(path: string): number {
@@ -61,7 +74,7 @@ export function parseYaml(text: string, name: string): YamlDocument {
   }
 
   try {
-    return { value: document.toJS({ maxAliasCount: 10_000 }), lineOf };
+    return { value: document.toJS(), lineOf };
   } catch (cause) {
     return refuse(0, `${(cause as Error).message}.`);
   }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../domain/limits';
 import { isRefusal } from '../../domain/refusal';
 import { isMapping } from '../document-files';
 import { lineBreaks, textOf } from '../text';
@@ -67,7 +68,7 @@ export const yaml: TaskFormat = {
     for await (const piece of pieces(textOf(bytes, name))) {
       if ('problem' in piece) return yield piece;
       try {
-        yield* rowsOf(parseYaml(piece.text.replace(/\r(?!\n)/g, '\n'), ''), piece.offset);
+        yield* rowsOf(parseYaml(piece.text.replace(/\r(?!\n)/g, '\n'), '', LIMITS.yamlTaskTokens), piece.offset);
       } catch (error) {
         const [issue] = isRefusal(error) ? error.issues : [];
         if (!issue) throw error;
