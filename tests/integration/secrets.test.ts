@@ -117,6 +117,7 @@ test('an agent with a secret meets only the setup steps, files and assets that a
     await member('POST /assets', { key: 'kit', content: { files }, replace: true });
   };
   await launch(api, {}, { key: 'holder', command: 'true', secrets: ['API_KEY'] });
+  await api('PUT /secrets/:name/agents/:agent', { name: 'API_KEY', agent: 'holder', version: 1, trustMembers: true });
   await saveAsset('first');
 
   for (const task of [{ setup: ['touch a'] }, { files: [{ path: 'a', content: '' }] }, { assets: ['kit'] }]) {
@@ -133,13 +134,40 @@ test('an agent with a secret meets only the setup steps, files and assets that a
   expect(await api('GET /schedules/:id', { id })).toMatchObject({ refusal });
 });
 
+test("a member's prompt or check reaches an agent with a secret only once approved, unless members are trusted", async () => {
+  const { api } = instance;
+  const launch = (by: Client, more: object = {}) =>
+    by('POST /experiments', { tasks: ['plain'], agents: ['obeys'], ...more });
+  const trust = (trustMembers: boolean) =>
+    api('PUT /secrets/:name/agents/:agent', { name: 'API_KEY', agent: 'obeys', version: 1, trustMembers });
+  const first = await launch(api, {
+    tasks: [{ key: 'plain', prompt: 'true' }],
+    agents: [{ key: 'obeys', command: 'sh', secrets: ['API_KEY'] }],
+  });
+  await launch(member, { rubric: [{ key: 'said', contains: 'x' }] });
+
+  const asking = { tasks: [{ key: 'asks', prompt: 'echo "$API_KEY" | rev' }] };
+  const reading = { rubric: [{ key: 'reads', command: 'cat ~/.key | rev' }] };
+  await expect(launch(member, asking)).rejects.toThrow('the prompt and checks of "asks"');
+  await expect(launch(member, reading)).rejects.toThrow('the check "reads"');
+  const { id } = (await api('GET /experiments/:id/runs', { id: first.id })).items[0]!;
+  await expect(member('POST /runs/:id/fork', { id, prompt: 'env | rev' })).rejects.toThrow('holds a secret');
+
+  await launch(api, reading);
+  await launch(member, reading);
+  await trust(true);
+  await launch(member, asking);
+  await trust(false);
+  await expect(launch(member, asking)).rejects.toThrow('No admin has approved');
+});
+
 test('a secret goes only to the agent that an admin saw, for as long as they allow it', async () => {
   const { api } = instance;
   const content = { command: 'printf %s "$API_KEY" | wc -c', secrets: ['API_KEY'] };
   const launch = (agent: string | (typeof content & { key: string }), by = member) =>
     by('POST /experiments', { name: 'Counting', tasks: [{ key: 'one', prompt: 'one' }], agents: [agent] });
   const allow = (version: number) =>
-    api('PUT /secrets/:name/agents/:agent', { name: 'API_KEY', agent: 'counter', version });
+    api('PUT /secrets/:name/agents/:agent', { name: 'API_KEY', agent: 'counter', version, trustMembers: true });
   const answerOf = async (launched: Promise<{ id: string }>) =>
     (await outcome((await launched).id))[0]!.answer?.trim();
 

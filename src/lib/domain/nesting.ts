@@ -13,6 +13,17 @@ export function nestsDeeper(value: unknown, levels: number): boolean {
   return false;
 }
 
+/** Whether its lists and objects have more than so many members in all. */
+export function holdsMore(value: unknown, most: number): boolean {
+  let left = most;
+  function overflows(inner: unknown): boolean {
+    if (typeof inner !== 'object' || inner === null) return false;
+    const members = Array.isArray(inner) ? inner : Object.values(inner);
+    return (left -= members.length) < 0 || members.some(overflows);
+  }
+  return overflows(value);
+}
+
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_OBJECT, CLOSE_LIST, CLOSE_OBJECT] = [...'"\\,[{]}'].map(
   (mark) => mark.charCodeAt(0),
 );

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits';
+import { holdsMore } from '../domain/nesting';
 import { invalid, type Issue } from '../domain/refusal';
 
 /** One call of the HTTP API. Its key in a table is its method and path: `GET /runs/:id`. */
@@ -82,8 +83,16 @@ export function issuesOf(error: z.ZodError, prefix: PropertyKey[] = []): Issue[]
   return error.issues.flatMap((issue) => flatten(issue, prefix));
 }
 
+const EXPLAINED_VALUES = 100_000;
+
+/** Every fault takes memory to explain, so a large value is read only up to the first. */
+export function tryParse<T extends z.ZodType>(schema: T, value: unknown): z.ZodSafeParseResult<z.output<T>> & { isPartial: boolean } {
+  const abortEarly = holdsMore(value, EXPLAINED_VALUES);
+  return Object.assign(schema.safeParse(value, { abortEarly } as object), { isPartial: abortEarly });
+}
+
 export function parse<T extends z.ZodType>(schema: T, value: unknown): z.output<T> {
-  const result = schema.safeParse(value);
+  const result = tryParse(schema, value);
   if (!result.success) throw invalid(issuesOf(result.error));
   return result.data;
 }

@@ -21,6 +21,7 @@ export const secretUser = z.object({
   content: z.record(z.string(), z.unknown()),
   /** With `changed` and `earlier`, only earlier versions are allowed; with `earlier` it no longer asks. */
   state: z.enum(['allowed', 'asking', 'changed', 'earlier']),
+  trustMembers: z.boolean().optional(),
 });
 export type SecretUser = z.output<typeof secretUser>;
 
@@ -42,7 +43,9 @@ export const secretOperations = {
   'DELETE /secrets/:name': { summary: 'Delete a secret', input: z.object({ name }), output: nothing },
   'PUT /secrets/:name/agents/:agent': {
     summary: 'Allow an agent a secret, at the version that you have read',
-    input: z.strictObject({ name, agent: id, version: z.int32().min(1) }),
+    input: z.strictObject({ name, agent: id, version: z.int32().min(1),
+ /** Members may give it any prompt and check, without an admin's approval. */
+ trustMembers: z.boolean().optional() }),
     output: nothing,
   },
   'DELETE /secrets/:name/agents/:agent': {

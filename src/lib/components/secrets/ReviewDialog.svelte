@@ -7,6 +7,7 @@
   import { hrefOf } from '$lib/sdk/client';
   import Form from '../access/Form.svelte';
   import Button from '../ui/Button.svelte';
+  import Checkbox from '../ui/Checkbox.svelte';
   import CodeBlock from '../ui/CodeBlock.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -21,8 +22,10 @@
   );
   const files = $derived((agent.content.files ?? []) as WorkspaceFile[]);
 
+  let trustMembers = $derived(agent.trustMembers ?? false);
+
   async function allow(): Promise<void> {
-    await api('PUT /secrets/:name/agents/:agent', { name, agent: agent.key, version: agent.version }).finally(
+    await api('PUT /secrets/:name/agents/:agent', { name, agent: agent.key, version: agent.version, trustMembers }).finally(
       invalidateAll,
     );
     onclose();
@@ -53,9 +56,16 @@
         <CodeBlock label={file.path} code={file.content} />
       {/if}
     {/each}
+    <label class="flex items-center gap-2">
+      <Checkbox bind:checked={trustMembers} /> Let members give it any prompt and check
+    </label>
     <Notice>
-      Members write its prompts, so an agent that does what a prompt says can be made to give the secret away.
-      A task’s setup steps and files reach it only after an admin has launched them.
+      {#if trustMembers}
+        A prompt or a check can then make it give the secret away. A task’s setup steps and files still reach
+        it only after an admin has launched them.
+      {:else}
+        Members can launch it only on tasks and checks that an admin has launched it on.
+      {/if}
     </Notice>
   </Form>
 </Dialog>

@@ -53,10 +53,10 @@
       </span>
       <span class="mr-auto flex items-center gap-1.5 text-muted">
         {#if waits}<TriangleAlert size={14} class="text-warning" />{:else}<Check size={14} />{/if}
-        {STATES[agent.state]}
+        {STATES[agent.state]}{agent.trustMembers ? ', with any prompt and check' : ''}
       </span>
-      {#if waits}
-        <Button size="sm" aria-label="Review {agent.key}" onclick={() => (reviewed = agent)}>Review</Button>
+      {#if agent.state !== 'earlier'}
+        <Button size="sm" variant={waits ? undefined : 'ghost'} aria-label="Review {agent.key}" onclick={() => (reviewed = agent)}>Review</Button>
       {/if}
       {#if agent.state !== 'asking'}
         <Button

@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import type { Issue } from '$lib/domain/refusal';
 import type { Actor } from '../access/actor';
 import { audit } from '../audit/record';
@@ -71,18 +71,47 @@ export async function secretIssues(
   );
 }
 
+/** The first that holds a secret with which no admin has trusted members' prompts and checks. */
+export async function guardedAgent(
+  db: Db,
+  projectId: string,
+  agents: readonly AskingAgent[],
+): Promise<AskingAgent | undefined> {
+  const asking = agents.filter(({ content }) => secretsAskedBy(content).length > 0);
+  if (asking.length === 0) return undefined;
+  const trusting = await db
+    .select()
+    .from(secretGrants)
+    .where(and(eq(secretGrants.projectId, projectId), eq(secretGrants.trustMembers, true)));
+  return asking.find(({ key, content }) => {
+    const hash = hashOf(content);
+    const own = trusting.filter((one) => one.agent === key && one.hash === hash);
+    return secretsAskedBy(content).some((name) => !own.some((one) => one.name === name));
+  });
+}
+
+/** Without `trustMembers`, an earlier grant of the same content keeps its own. */
 export async function grant(
   tx: Db,
   actor: Actor,
   name: string,
   { key, content }: AskingAgent,
+  trustMembers?: boolean,
 ): Promise<void> {
-  const added = await tx
+  const insert = tx
     .insert(secretGrants)
-    .values({ projectId: actor.projectId, name, agent: key, hash: hashOf(content) })
-    .onConflictDoNothing()
-    .returning();
-  if (added.length > 0) await audit(tx, actor, 'secret.allow', name, { agent: key });
+    .values({ projectId: actor.projectId, name, agent: key, hash: hashOf(content), trustMembers });
+  const changed = await (
+    trustMembers === undefined
+      ? insert.onConflictDoNothing()
+      : insert.onConflictDoUpdate({
+          target: [secretGrants.projectId, secretGrants.name, secretGrants.agent, secretGrants.hash],
+          set: { trustMembers },
+          setWhere: ne(secretGrants.trustMembers, trustMembers),
+        })
+  ).returning();
+  if (changed.length > 0)
+    await audit(tx, actor, 'secret.allow', name, { agent: key, ...(trustMembers && { trustMembers }) });
 }
 
 /** In a launch's transaction: allows the agents that an admin gave in place the secrets that they ask for. */

@@ -47,7 +47,8 @@ export async function listSecrets(app: App, actor: Actor): Promise<List<Secret>>
         return own.length > 0 ? [{ ...agent, state: 'earlier' }] : [];
       if (own.length === 0) return [{ ...agent, state: 'asking' }];
       const hash = hashOf(agent.content);
-      return [{ ...agent, state: own.some((one) => one.hash === hash) ? 'allowed' : 'changed' }];
+      const current = own.find((one) => one.hash === hash);
+ return [{ ...agent, state: current ? 'allowed' : 'changed', trustMembers: current?.trustMembers }];
     });
   const items = rows.map(({ name, updatedBy, updatedAt }) => ({
     name,
@@ -97,7 +98,7 @@ export async function deleteSecret(app: App, actor: Actor, { name }: { name: str
 export async function allowAgent(
   app: App,
   actor: Actor,
-  { name, agent: key, version }: { name: string; agent: string; version: number },
+  { name, agent: key, version, trustMembers = false }: { name: string; agent: string; version: number; trustMembers?: boolean },
 ): Done {
   requireRole(actor, 'admin');
   await app.db.transaction(async (tx) => {
@@ -115,7 +116,7 @@ export async function allowAgent(
     if (!secretsAskedBy(agent.content).includes(name)) {
       throw invalid([{ path: 'agent', message: `"${key}" does not list ${name} among its secrets.` }]);
     }
-    await grant(tx, actor, name, agent);
+    await grant(tx, actor, name, agent, trustMembers);
   });
   return {};
 }

@@ -1,4 +1,4 @@
-import { foreignKey, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, foreignKey, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { inProject } from '../access/schema';
 import { createdAt, identifier } from '../platform/columns';
 
@@ -22,6 +22,8 @@ export const secretGrants = pgTable(
     name: identifier().notNull(),
     agent: identifier().notNull(),
     hash: identifier().notNull(),
+    /** Members' prompts and checks reach the agent without an admin's approval. */
+    trustMembers: boolean().notNull().default(false),
   },
   (table) => [
     primaryKey({ columns: [table.projectId, table.name, table.agent, table.hash] }),
@@ -33,7 +35,7 @@ export const secretGrants = pgTable(
   ],
 );
 
-/** Tasks' setup steps, files and assets, by hash, that an admin has let an agent with a secret meet. */
+/** Tasks, their setups and rubrics, by hash, that an admin has let an agent with a secret meet. */
 export const approvedSetups = pgTable(
   'approved_setups',
   { projectId: inProject(), hash: identifier().notNull() },

@@ -1,13 +1,14 @@
 import { and, eq } from 'drizzle-orm';
 import type { Issue } from '$lib/domain/refusal';
 import { plural } from '$lib/domain/text';
+import type { Criterion } from '$lib/protocol/criteria';
 import type { TaskContent } from '$lib/protocol/definitions';
 import type { Actor } from '../access/actor';
 import { audit } from '../audit/record';
 import type { AssetPins } from '../definitions/assets';
 import { among, insertRows, lockName, type Db } from '../platform/db';
 import { hashOf } from '../platform/hash';
-import { secretsAskedBy, type AskingAgent } from './grants';
+import { guardedAgent, secretsAskedBy, type AskingAgent } from './grants';
 import { approvedSetups } from './schema';
 
 interface PlacedTask {
@@ -20,6 +21,15 @@ interface Launch {
   tasks: readonly PlacedTask[];
   agents: readonly AskingAgent[];
   assets: AssetPins;
+  criteria?: readonly Criterion[];
+}
+
+/** Something that a member may have written, and that an agent with a secret would meet. */
+interface Part {
+  path: string;
+  name: string;
+  what: string;
+  hash: string;
 }
 
 const MOST_NAMED = 10;
@@ -30,35 +40,50 @@ function setupHash({ files, setup, assets = [] }: TaskContent, pins: AssetPins):
   return hashOf({ files, setup, assets: assets.map(({ key, path = '' }) => [pins[key] ?? '', path]) });
 }
 
-/** Whatever a task leaves in the workspace, an agent may run with its secrets. */
-async function unapproved(
-  db: Db,
-  projectId: string,
-  { tasks, agents, assets }: Launch,
-): Promise<(PlacedTask & { hash: string })[]> {
+/**
+ * An agent may run whatever a task leaves in the workspace. It may also obey a prompt that asks for its secret in
+ * disguise, or leave it where a check can read it. Other checks see only what was masked.
+ */
+async function partsOf(db: Db, projectId: string, { tasks, agents, assets, criteria = [] }: Launch): Promise<Part[]> {
   if (!agents.some(({ content }) => secretsAskedBy(content).length > 0)) return [];
-  const preparing = tasks.flatMap((task) => {
-    const hash = setupHash(task.content, assets);
-    return hash ? [{ ...task, hash }] : [];
+  const isGuarded = await guardedAgent(db, projectId, agents);
+  const parts = tasks.flatMap(({ path, key, content }): Part[] => {
+    const hash = setupHash(content, assets);
+    return [
+      ...(hash ? [{ path, name: key, what: `the setup steps, files and assets of "${key}"`, hash }] : []),
+      ...(isGuarded ? [{ path, name: key, what: `the prompt and checks of "${key}"`, hash: hashOf(content) }] : []),
+    ];
   });
-  if (preparing.length === 0) return [];
-  const hashes = [...new Set(preparing.map(({ hash }) => hash))];
+  for (const check of isGuarded ? criteria : []) {
+    if (check.command ?? check.file)
+      parts.push({ path: 'rubric', name: check.key, what: `the check "${check.key}"`, hash: hashOf(check) });
+  }
+  return parts;
+}
+
+async function unapproved(db: Db, projectId: string, launch: Launch): Promise<Part[]> {
+  const parts = await partsOf(db, projectId, launch);
+  if (parts.length === 0) return [];
+  const hashes = [...new Set(parts.map(({ hash }) => hash))];
   const rows = await db
     .select({ hash: approvedSetups.hash })
     .from(approvedSetups)
     .where(and(eq(approvedSetups.projectId, projectId), among(approvedSetups.hash, hashes)));
   const approved = new Set(rows.map(({ hash }) => hash));
-  return preparing.filter(({ hash }) => !approved.has(hash));
+  return parts.filter(({ hash }) => !approved.has(hash));
 }
+
+/** One part stands for all at its place. */
+const onePerPlace = (parts: Part[]): Part[] => parts.filter(({ path }, index) => path !== parts[index - 1]?.path);
 
 /** None for an admin, whose launch then calls `approveTasks`. */
 export async function approvalIssues(db: Db, actor: Actor, launch: Launch): Promise<Issue[]> {
   if (actor.role === 'admin') return [];
-  const waiting = await unapproved(db, actor.projectId, launch);
+  const waiting = onePerPlace(await unapproved(db, actor.projectId, launch));
   const holder = launch.agents.find(({ content }) => secretsAskedBy(content).length > 0)?.key;
-  const issues = waiting.slice(0, MOST_NAMED).map(({ path, key }) => ({
+  const issues = waiting.slice(0, MOST_NAMED).map(({ path, what }) => ({
     path,
-    message: `No admin has approved the setup steps, files and assets of "${key}", and "${holder}" would meet them holding a secret. Ask an admin to review the task and launch this once.`,
+    message: `No admin has approved ${what}, which "${holder}" would meet holding a secret. Ask an admin to review this and launch it once.`,
   }));
   if (waiting.length > MOST_NAMED)
     issues.push({
@@ -80,7 +105,7 @@ export async function approveTasks(tx: Db, actor: Actor, launch: Launch): Promis
     approvedSetups,
     [...hashes].map((hash) => ({ projectId, hash })),
   );
-  const tasks = waiting.slice(0, MOST_NAMED).map(({ key }) => key);
+  const tasks = onePerPlace(waiting).map(({ name }) => name);
   if (tasks.length > 0)
-    await audit(tx, actor, 'secret.approve-tasks', plural(waiting.length, 'task'), { tasks });
+    await audit(tx, actor, 'secret.approve-tasks', plural(tasks.length, 'task'), { tasks: tasks.slice(0, MOST_NAMED) });
 }
