@@ -33,6 +33,8 @@ export interface Route {
   paths: RegExp;
   /** Every request then asks for this model, whichever it named. */
   model?: string;
+  /** Sees each answer on its way to the command, and passes it on. */
+  watch?(answer: AsyncIterable<Buffer>): AsyncIterable<Buffer>;
 }
 
 export interface Command {

@@ -64,6 +64,24 @@ export function codingCliTests(lab: Lab) {
   });
 
   test.each([
+    ['claude-code', 'claude', 'anthropic', '/v1/messages'],
+    ['codex', 'codex', 'openai', '/responses'],
+    ['gemini-cli', 'gemini', 'google', '/v1beta/models/any:streamGenerateContent'],
+    ['opencode', 'opencode', 'openai-compatible', '/chat/completions'],
+  ])('what a command under %s spends through the proxy is counted', async (cli, program, provider, path) => {
+    const model = `spent-${program}`;
+    lab.provider.script(model, () => ({ text: 'Hi.', usage: { fresh: 700, cacheRead: 300, output: 50 } }));
+    const { id } = (await lab.api('GET /connections', {})).items.find(({ key }) => key === provider)!;
+    await lab.api('PATCH /connections/:id', { id, prices: [{ model, input: 1000, output: 2000, cacheRead: 0 }] });
+    const body = `JSON.stringify({ messages: [], input: [], contents: [], stream: true })`;
+    const ask = `fetch(process.env.CROSSRUN_MODEL_URL + "${path}", { method: "POST", body: ${body} }).then((r) => r.text())`;
+    const agent = standIn(`node -e '${ask}.then(() => ${ask})'`);
+    const files = [{ ...agent.files[0], path: `bin/${program}` }];
+    const { trial } = await lab.run({ ...agent, cli, model: `${provider}/${model}`, files });
+    expect(trial).toMatchObject({ inputTokens: 2000, cachedTokens: 600, outputTokens: 100, costUsd: 1.6 });
+  });
+
+  test.each([
     [
       line({ type: 'result', is_error: true, result: 'Out of credit.' }),
       'ended with an error: Out of credit.',

@@ -10,6 +10,7 @@ import type { Trial } from '../../trial-context';
 import { agentVariables } from '../command';
 import { keepAnswer, keepProcess, toldSpan } from '../ending';
 import { connectModel, type Model } from '../models/connect';
+import { watchUsage } from './billed';
 import { HEADLESS, type Headless } from './catalog';
 import { Meter } from './meter';
 
@@ -17,7 +18,7 @@ const NOT_INSTALLED = 'crossrun: not installed';
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
-function commandOf({ work }: Trial, cli: Headless, { name, endpoint }: Model): Command {
+function commandOf({ work, ports }: Trial, cli: Headless, { name, endpoint }: Model, meter: Meter): Command {
   const isOffline = !work.machine.network && work.machine.kind !== 'host';
   const script = [
     `command -v ${cli.program} > /dev/null || { echo '${NOT_INSTALLED}' >&2; exit 127; }`,
@@ -34,11 +35,15 @@ function commandOf({ work }: Trial, cli: Headless, { name, endpoint }: Model): C
   const baseUrl = cli.adds ? endpoint.baseUrl.replace(cli.adds, '') : endpoint.baseUrl;
   // Claude Code's mark of a long context, as in NAME[1m], is no part of the provider's name for it.
   const model = name.replace(/\[\w+\]$/, '');
+  async function* watch(answer: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    yield* watchUsage(answer, meter.answer());
+    await ports.report(meter.news());
+  }
   return {
     script,
     stdin: work.task.prompt,
     env: { ...cli.env(name, endpoint.provider), ...agentVariables(work), CROSSRUN_MODEL: name },
-    proxy: { CROSSRUN_MODEL_URL: { baseUrl, headers: keyHeaders(endpoint), paths: cli.paths, model } },
+    proxy: { CROSSRUN_MODEL_URL: { baseUrl, headers: keyHeaders(endpoint), paths: cli.paths, model, watch } },
   };
 }
 
@@ -77,14 +82,15 @@ export async function runCodingCli(trial: Trial, which: Cli, reference: string):
   if (!cli.echoesPrompt) await ports.report([toldSpan('user', work.task.prompt)]);
 
   const printed = new PassThrough();
-  const following = follow(trial, printed, cli.format, new Meter(model.prices));
+  const meter = new Meter(model.prices);
+  const following = follow(trial, printed, cli.format, meter);
   const unreadable = new AbortController();
   following.catch((error: unknown) => unreadable.abort(error));
   const onStdout = (chunk: Buffer): Promise<void> =>
     new Promise((taken) => printed.write(chunk, () => taken()));
   const finished = await workspace
-    .run({ ...commandOf(trial, cli, model), onStdout }, AbortSignal.any([signal, unreadable.signal]))
-    .finally(() => (printed.end(), following));
+    .run({ ...commandOf(trial, cli, model, meter), onStdout }, AbortSignal.any([signal, unreadable.signal]))
+    .finally(() => (printed.end(), following.finally(() => ports.report(meter.news()))));
   const { answer, outcome, error, totals } = (await following) ?? {};
 
   if (finished.exitCode === 127 && finished.stderr.text.includes(NOT_INSTALLED)) {

@@ -12,6 +12,11 @@ function minus(a: Spent, b: Spent): Spent {
   return left;
 }
 
+function addTo(total: Spent, growth: Spent): void {
+  for (const figure of FIGURES)
+    if (growth[figure] !== undefined) total[figure] = (total[figure] ?? 0) + growth[figure];
+}
+
 /**
  * Prices a CLI's tokens from the connection's price list. The CLI's own cost is not used: it knows no
  * override, and gives a guess or 0 for a model that it does not know.
@@ -19,6 +24,8 @@ function minus(a: Spent, b: Spent): Spent {
 export class Meter {
   readonly #turns = new Map<string, Spent>();
   readonly #ofTurns: Spent = {};
+  readonly #ofAnswers: Spent = {};
+  #ofCli: Spent = {};
   #reported: Spent = {};
 
   constructor(private readonly prices: PriceList) {}
@@ -29,9 +36,7 @@ export class Meter {
     const { inputTokens, outputTokens = 0, cachedTokens = 0, cacheWriteTokens = 0 } = span;
     const tokens = { inputTokens, outputTokens, cachedTokens, cacheWriteTokens };
     const spent = { ...tokens, costUsd: this.prices.request(tokens) };
-    const growth = minus(spent, this.#turns.get(span.id) ?? {});
-    for (const figure of FIGURES)
-      this.#ofTurns[figure] = (this.#ofTurns[figure] ?? 0) + (growth[figure] ?? 0);
+    addTo(this.#ofTurns, minus(spent, this.#turns.get(span.id) ?? {}));
     this.#turns.set(span.id, spent);
     return { ...span, costUsd: spent.costUsd };
   }
@@ -42,7 +47,27 @@ export class Meter {
     for (const kind of KINDS) rest[kind] &&= Math.max(0, rest[kind]);
     const ofRest = this.prices.total(rest);
     const costUsd = ofRest === undefined ? undefined : ofRest + (this.#ofTurns.costUsd ?? 0);
-    const now = minus({ ...totals, costUsd }, {});
+    this.#ofCli = minus({ ...totals, costUsd }, {});
+    return this.news();
+  }
+
+  /** Takes the tokens of one answer that passes the proxy. A later figure for it replaces the earlier. */
+  answer(): (tokens: Tokens) => void {
+    let counted: Spent = {};
+    return (tokens) => {
+      const spent = { ...tokens, costUsd: this.prices.request(tokens) };
+      addTo(this.#ofAnswers, minus(spent, counted));
+      counted = spent;
+    };
+  }
+
+  /** The proxy also sees what the CLI's commands ask for, and the CLI may know of an answer that told nothing. */
+  news(): UsageEvent[] {
+    const now = { ...this.#ofCli };
+    for (const figure of FIGURES) {
+      const seen = this.#ofAnswers[figure];
+      if (seen !== undefined) now[figure] = Math.max(seen, now[figure] ?? 0);
+    }
     if (FIGURES.every((figure) => now[figure] === this.#reported[figure])) return [];
     const growth = minus(now, this.#reported);
     this.#reported = { ...this.#reported, ...now };

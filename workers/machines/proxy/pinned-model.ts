@@ -28,6 +28,9 @@ export async function pinModel(
   if (IN_PATH.test(path)) return { path: path.replace(IN_PATH, () => model) };
   if (request.method !== 'POST') return { path };
   // `models` is a gateway's list of fallbacks. The name goes last, for servers that ignore a key's letter case.
-  const { model: _asked, models: _fallbacks, ...rest } = await readObject(request);
+  const { model: _asked, models: _fallbacks, background: _unwatched, ...rest } = await readObject(request);
+  // Neither an answer in the background nor, unless asked to, this kind of stream would tell what it cost.
+  if (rest.stream && path.endsWith('/chat/completions'))
+    rest.stream_options = { ...(rest.stream_options as object), include_usage: true };
   return { path, body: Buffer.from(JSON.stringify({ ...rest, model })) };
 }

@@ -67,5 +67,5 @@ export async function followRoute(
   }
   const passed = headersToPass(answer.headers, ['content-length', 'transfer-encoding', 'set-cookie']);
   response.writeHead(answer.statusCode ?? 502, masker.value(passed)).flushHeaders();
-  await pipeline(answer, (body) => maskedByLine(body, masker), response);
+  await pipeline(answer, (body) => maskedByLine(route.watch?.(body) ?? body, masker), response);
 }
