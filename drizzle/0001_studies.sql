@@ -58,6 +58,7 @@ ALTER TABLE "revisions" ADD COLUMN "decision" jsonb;--> statement-breakpoint
 ALTER TABLE "revisions" ADD COLUMN "first_position" integer DEFAULT 0;--> statement-breakpoint
 ALTER TABLE "revisions" ADD COLUMN "closed" jsonb;--> statement-breakpoint
 ALTER TABLE "revisions" ADD COLUMN "created_by" text;--> statement-breakpoint
+ALTER TABLE "secret_grants" ADD COLUMN "trust_members" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "pid" integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "state" text DEFAULT 'serving' NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "load" jsonb DEFAULT '[]' NOT NULL;--> statement-breakpoint

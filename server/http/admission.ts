@@ -10,6 +10,7 @@ import type { App } from '$lib/server/platform/app';
 import { batches } from '$lib/server/platform/batches';
 import { gate } from '$lib/server/platform/gate';
 import { projectShares } from '$lib/server/platform/shares';
+import { noteActor } from '../monitoring/requests';
 import { bodyWeight } from './body';
 import { Holdings, Rate } from './rates';
 
@@ -77,6 +78,7 @@ export class Admission {
 
   /** An upload is a stream, which its sender may be unable to repeat: past the rate it waits, and is not refused. */
   async serve<T>(actor: Actor, request: Request, work: (app: App) => Promise<T>, isUpload = false): Promise<T> {
+    noteActor(request, actor);
     const [sender, { projectId }] = [senderOf(actor), actor];
     if (!this.#open.add(sender)) {
       throw tooFrequent(

@@ -1,17 +1,17 @@
-import { sql } from 'drizzle-orm';
 import { Hono, type Context } from 'hono';
 import { LIMITS } from '$lib/domain/limits';
 import { Refusal, REFUSAL_STATUS } from '$lib/domain/refusal';
 import { operations, type Call } from '$lib/protocol/api';
-import { openApiDocument } from '$lib/protocol/openapi';
 import { parse, type Operation } from '$lib/protocol/operation';
 import type { Actor } from '$lib/server/access/actor';
 import type { App } from '$lib/server/platform/app';
 import { cancellable } from '$lib/server/platform/cancellable';
 import { gate } from '$lib/server/platform/gate';
-import { version } from '../../package.json';
+import type { webMetrics } from '../monitoring/metrics';
+import { probeRoutes } from '../monitoring/probes';
+import { observeRequests } from '../monitoring/requests';
 import { addressOf } from './address';
-import { admissionOf, senderOf } from './admission';
+import { admissionOf } from './admission';
 import { authRoutes } from './auth';
 import { bodyChunks, readJson } from './body';
 import { refusalFor, withRetryAfter } from './errors';
@@ -19,6 +19,7 @@ import { handlers } from './handlers';
 import { mlflowRoutes } from './mlflow';
 import { requireOwnOrigin } from './origin';
 import { otlpRoutes } from './otlp';
+import { schemaRoutes } from './schema';
 
 type UseCase = (app: App, actor: Actor, input: unknown) => Promise<unknown>;
 
@@ -52,7 +53,7 @@ async function inputOf({ req }: Context, call: string, operation: Operation): Pr
 }
 
 /** Everything that the host answers apart from pages and sockets. */
-export function createApi(app: App): Hono {
+export function createApi(app: App, metrics?: ReturnType<typeof webMetrics>): Hono {
   const api = new Hono();
   const admission = admissionOf(app);
   const launches = gate(LIMITS.launchesAtOnce);
@@ -60,18 +61,12 @@ export function createApi(app: App): Hono {
   const json = (value: unknown, status = 200): Response =>
     new Response(JSON.stringify(value), { status, headers });
 
-  api.get('/healthz', async () => {
-    await app.db.execute(sql`select 1`);
-    if (!app.redis.isReady) throw new Refusal('unavailable', 'Redis cannot be reached.');
-    return json({ ok: true });
-  });
+  api.use(observeRequests(app, metrics?.time));
+  api.route('/', probeRoutes(app, metrics?.scrape));
+  api.route('/', schemaRoutes());
   api.route('/api/auth', authRoutes(app));
   api.route('/api', mlflowRoutes(app));
   api.route('/v1', otlpRoutes(app));
-  api.get('/api/v1/openapi.json', async (context) => {
-    admission.rate.charge(senderOf(await actorOf(app, context)));
-    return json(openApiDocument(version));
-  });
 
   for (const [call, operation] of Object.entries<Operation>(operations)) {
     const [method = '', path = ''] = call.split(' ');
@@ -101,7 +96,7 @@ export function createApi(app: App): Hono {
   api.onError((error, { req }) => {
     const refusal = req.raw.signal.aborted
       ? new Refusal('unavailable', 'The caller has gone.')
-      : refusalFor(error, app.log);
+      : refusalFor(error);
     return withRetryAfter(json({ error: refusal }, REFUSAL_STATUS[refusal.code]), refusal);
   });
   return api;

@@ -4,12 +4,12 @@ import type { Logger } from '$lib/server/platform/log';
 
 const UNSTORABLE_TEXT = /^(22021|22P05)$/;
 
-/** What to tell the caller about any error. Only unexpected ones are logged. */
-export function refusalFor(error: unknown, log: Logger): Refusal {
+/** What to tell the caller about any error. Only unexpected ones go to `log`, which a request needs none of: it has its own line. */
+export function refusalFor(error: unknown, log?: Logger): Refusal {
   if (isRefusal(error)) return error;
   const state = sqlState(error) ?? '';
   if (UNSTORABLE_TEXT.test(state)) return new Refusal('invalid', 'Text cannot hold a NUL character.');
-  log.error(error);
+  log?.error(error);
   return isOutage(error)
     ? new Refusal('unavailable', 'The database cannot take this just now. Try again shortly.')
     : new Refusal('internal', 'Crossrun met an unexpected error. The server log has the details.');

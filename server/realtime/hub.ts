@@ -63,7 +63,13 @@ export class Hub<V extends Viewer> {
     if (stream?.seats.delete(viewer) && stream.seats.size === 0) this.streams.delete(name);
   }
 
+  /** A name that ends in `*` stands for every stream that starts so: workers serve all projects. */
   hint(name: string): void {
+    if (name.endsWith('*')) {
+      const start = name.slice(0, -1);
+      for (const one of this.streams.keys()) if (one.startsWith(start) && !one.endsWith('*')) this.hint(one);
+      return;
+    }
     const stream = this.streams.get(name);
     if (stream) stream.hinted = true;
     this.wake(name);

@@ -93,7 +93,7 @@ export function mlflowRoutes(app: App): Hono {
   return routes.onError((error) => {
     if (error instanceof AlreadyExists)
       return answer({ error_code: 'RESOURCE_ALREADY_EXISTS', message: error.message }, 400);
-    const refusal = refusalFor(error, app.log);
+    const refusal = refusalFor(error);
     const { code, message } = refusal;
     const status = code === 'invalid' ? 400 : REFUSAL_STATUS[code];
     return withRetryAfter(answer({ error_code: ERROR_CODES[code], message }, status), refusal);
