@@ -54,15 +54,26 @@ export function addSecretCommands(group: Command): void {
   subcommand(group, 'allow <name> <agent>', 'allow one version of an agent a secret')
     .argument('[version]', 'without it, the agent is shown for review', numeric)
     .option('--trust-members', 'let members give it any prompt and check, which could reveal the secret')
-    .action((name: string, agent: string, version: number | undefined, options: JsonOption & { trustMembers?: true }) =>
-      answer(
-        options,
-        (api) =>
-          version === undefined
-            ? askForReview(api, name, agent)
-            : api('PUT /secrets/:name/agents/:agent', { name, agent, version, trustMembers: options.trustMembers }),
-        `Version ${version} of ${agent} may now have ${name}.`,
-      ),
+    .action(
+      (
+        name: string,
+        agent: string,
+        version: number | undefined,
+        options: JsonOption & { trustMembers?: true },
+      ) =>
+        answer(
+          options,
+          (api) =>
+            version === undefined
+              ? askForReview(api, name, agent)
+              : api('PUT /secrets/:name/agents/:agent', {
+                  name,
+                  agent,
+                  version,
+                  trustMembers: options.trustMembers,
+                }),
+          `Version ${version} of ${agent} may now have ${name}.`,
+        ),
     );
 
   subcommand(group, 'withdraw <name> <agent>', 'withdraw a secret from an agent').action(

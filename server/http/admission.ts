@@ -77,7 +77,12 @@ export class Admission {
   }
 
   /** An upload is a stream, which its sender may be unable to repeat: past the rate it waits, and is not refused. */
-  async serve<T>(actor: Actor, request: Request, work: (app: App) => Promise<T>, isUpload = false): Promise<T> {
+  async serve<T>(
+    actor: Actor,
+    request: Request,
+    work: (app: App) => Promise<T>,
+    isUpload = false,
+  ): Promise<T> {
     noteActor(request, actor);
     const [sender, { projectId }] = [senderOf(actor), actor];
     if (!this.#open.add(sender)) {

@@ -15,7 +15,8 @@ const PAST = {
 export function bodyWeight({ headers }: Request): number {
   const declared = Number(headers.get('content-length'));
   if (declared > LIMITS.jsonBodyBytes) return 0;
-  if (headers.has('transfer-encoding') || headers.has('content-encoding')) return Math.max(declared, UNKNOWN_BYTES);
+  if (headers.has('transfer-encoding') || headers.has('content-encoding'))
+    return Math.max(declared, UNKNOWN_BYTES);
   return declared > SMALL_BYTES ? declared : 0;
 }
 
@@ -47,7 +48,9 @@ export function readBody(request: Request, most: number = LIMITS.jsonBodyBytes):
   return new Promise((resolve, reject) => {
     const late = `A request's body must arrive within ${LIMITS.bodySeconds} seconds.`;
     const timer = setTimeout(() => reject(new Refusal('unavailable', late)), LIMITS.bodySeconds * 1000);
-    receive(request, most).finally(() => clearTimeout(timer)).then(resolve, reject);
+    receive(request, most)
+      .finally(() => clearTimeout(timer))
+      .then(resolve, reject);
   });
 }
 

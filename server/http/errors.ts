@@ -19,6 +19,7 @@ const USUAL_WAIT_SECONDS = 30;
 
 /** Tells the sender of a request that came too soon when to repeat it. */
 export function withRetryAfter(response: Response, { code, retrySeconds }: Refusal): Response {
-  if (code === 'too_frequent') response.headers.set('retry-after', String(retrySeconds ?? USUAL_WAIT_SECONDS));
+  if (code === 'too_frequent')
+    response.headers.set('retry-after', String(retrySeconds ?? USUAL_WAIT_SECONDS));
   return response;
 }

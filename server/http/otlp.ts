@@ -30,7 +30,7 @@ export function otlpRoutes(app: App): Hono {
       });
     })
     .onError((error, { req }) => {
- const refusal = refusalFor(error);
- return withRetryAfter(refuseOtlp(req.raw, refusal), refusal);
- });
+      const refusal = refusalFor(error);
+      return withRetryAfter(refuseOtlp(req.raw, refusal), refusal);
+    });
 }

@@ -34,7 +34,9 @@ export function admitMembers(app: App, io: Io): void {
     const credentials = credentialsOf(socket);
     const headers = new Headers(credentials);
     const { address, headers: sent } = socket.handshake;
-    const actor = await admission.identify(headers, () => addressBehind(address, String(sent['x-forwarded-for'])));
+    const actor = await admission.identify(headers, () =>
+      addressBehind(address, String(sent['x-forwarded-for'])),
+    );
     if (actor.signInId) requireOwnOrigin(app, headers);
     admission.rate.charge(senderOf(actor));
     // A later check must be of this project, whichever the cookie would fall back to.

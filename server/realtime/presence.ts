@@ -81,7 +81,10 @@ export async function startPresence(app: App, io: Io, subscriber: Redis): Promis
         if (!listeners.has(socket)) {
           // Everyone hears of everyone, so the work grows with the square of their number.
           if (!held.add(sender))
-            throw new Refusal('too_large', `A token or sign-in can be present in at most ${LIMITS.presentSockets} tabs.`);
+            throw new Refusal(
+              'too_large',
+              `A token or sign-in can be present in at most ${LIMITS.presentSockets} tabs.`,
+            );
           owed.add(socket);
         }
         listeners.add(socket);
@@ -93,8 +96,8 @@ export async function startPresence(app: App, io: Io, subscriber: Redis): Promis
       socket.on('disconnect', () => {
         owed.delete(socket);
         if (!listeners.delete(socket)) return;
- held.remove(sender);
- say({ here: [], left: [socket.id] });
+        held.remove(sender);
+        say({ here: [], left: [socket.id] });
       });
     },
     close() {

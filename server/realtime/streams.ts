@@ -23,7 +23,8 @@ export function createHub(app: App, io: Io): Hub<SocketViewer> {
   // One emit to many ids encodes the frame once.
   const to = (viewers: SocketViewer[]): ReturnType<Io['to']> => io.local.to(viewers.map(({ id }) => id));
   return new Hub({
-    read: (projectId, stream, since) => readFrame(admissionOf(app).liveShare(projectId), projectId, stream, since),
+    read: (projectId, stream, since) =>
+      readFrame(admissionOf(app).liveShare(projectId), projectId, stream, since),
     send: (viewers, frame) => to(viewers).emit(isRoom(frame.stream) ? 'room' : 'frame', frame),
     gone(viewers, stream) {
       for (const viewer of viewers) viewer.streams.delete(stream);

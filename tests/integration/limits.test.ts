@@ -42,7 +42,10 @@ test('a body that declares too much is refused before it is sent', async () => {
     const request = httpRequest(instance.url + path, { method: 'POST', headers }).on('error', () => {});
     request.flushHeaders();
     const [response] = (await once(request, 'response')) as [IncomingMessage];
-    expect([response.statusCode, JSON.stringify(await json(response))]).toEqual([413, expect.stringContaining(limit)]);
+    expect([response.statusCode, JSON.stringify(await json(response))]).toEqual([
+      413,
+      expect.stringContaining(limit),
+    ]);
     request.destroy();
   }
 });
@@ -58,7 +61,9 @@ test('JSON that would fill the memory is refused unparsed', async () => {
 test('marks inside long strings count as text', async () => {
   const prompt = '[{,\\"'.repeat(50_000) + '\\';
   const tasks = Array.from({ length: 5 }, (_, n) => ({ key: `t${n}`, prompt }));
-  expect(await instance.api('POST /experiments', documentOf(0, 'true', { tasks }))).toMatchObject({ total: 5 });
+  expect(await instance.api('POST /experiments', documentOf(0, 'true', { tasks }))).toMatchObject({
+    total: 5,
+  });
 });
 
 test('a long list of wrong items is refused for its first faults', async () => {
@@ -84,7 +89,9 @@ test('past its rate a token is told when to return, the client waits and loses n
   const [{ token, api }, other] = [await newProject(url), await newProject(url)];
   const flood = (path: string, init?: RequestInit) =>
     Promise.all(
-      Array.from({ length: 150 }, () => fetch(url + path, { headers: { authorization: `Bearer ${token}` }, ...init })),
+      Array.from({ length: 150 }, () =>
+        fetch(url + path, { headers: { authorization: `Bearer ${token}` }, ...init }),
+      ),
     );
   for (const answers of [
     await flood('/api/v1/me'),
@@ -109,7 +116,9 @@ test('past its rate a token is told when to return, the client waits and loses n
 
 test('an address that keeps sending wrong tokens is slowed, but not its valid token nor another address', async () => {
   const ask = (token: string, address: string) =>
-    fetch(`${instance.url}/api/v1/me`, { headers: { authorization: `Bearer ${token}`, 'x-forwarded-for': address } });
+    fetch(`${instance.url}/api/v1/me`, {
+      headers: { authorization: `Bearer ${token}`, 'x-forwarded-for': address },
+    });
   expect((await ask(instance.token, '192.0.2.1')).status).toBe(200);
   let refused: Response | undefined;
   for (let round = 0; round < 100 && !refused; round++) {
@@ -123,9 +132,14 @@ test('an address that keeps sending wrong tokens is slowed, but not its valid to
 
 test('a socket follows a limited number of streams, and a token is present in a limited number of tabs', async () => {
   const { token, api } = await newProject();
-  const { id } = await api('POST /experiments', documentOf(LIMITS.socketStreams + 1, 'sleep 600', { concurrency: 1 }));
+  const { id } = await api(
+    'POST /experiments',
+    documentOf(LIMITS.socketStreams + 1, 'sleep 600', { concurrency: 1 }),
+  );
   const { items } = await api('GET /experiments/:id/runs', { id, limit: 1000 });
-  const sockets = await Promise.all(Array.from({ length: LIMITS.presentSockets + 1 }, () => connect(instance.url, token)));
+  const sockets = await Promise.all(
+    Array.from({ length: LIMITS.presentSockets + 1 }, () => connect(instance.url, token)),
+  );
   const refusals = async (asked: Promise<{ error?: { message: string } }>[]) =>
     (await Promise.all(asked)).flatMap(({ error }) => error?.message ?? []);
   expect(
@@ -139,7 +153,10 @@ test('a socket follows a limited number of streams, and a token is present in a 
 test("a project whose queries all hang leaves the database to another's page, and to its own viewers", async () => {
   const [busy, calm] = [await newProject(), await newProject()];
   const parked = documentOf(1, 'sleep 600');
-  const [held, watched] = [await busy.api('POST /experiments', parked), await calm.api('POST /experiments', parked)];
+  const [held, watched] = [
+    await busy.api('POST /experiments', parked),
+    await calm.api('POST /experiments', parked),
+  ];
   const viewer = await connect(instance.url, calm.token);
   await viewer.emitWithAck('subscribe', { stream: `experiment:${watched.id}`, since: watched.version });
   let concurrency = 0;
@@ -153,7 +170,9 @@ test("a project whose queries all hang leaves the database to another's page, an
     flood = Promise.all(
       Array.from({ length: 50 }, () => busy.api('PATCH /experiments/:id', { id: held.id, concurrency: 2 })),
     );
-    await expect.poll(async () => (await db.execute(waiting)).length).toBeGreaterThanOrEqual(DB_CONNECTIONS.requests);
+    await expect
+      .poll(async () => (await db.execute(waiting)).length)
+      .toBeGreaterThanOrEqual(DB_CONNECTIONS.requests);
     await calm.api('PATCH /experiments/:id', { id: watched.id, concurrency: 7 });
     await expect.poll(() => concurrency).toBe(7);
     const own = await connect(instance.url, busy.token);

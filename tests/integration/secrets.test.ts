@@ -117,7 +117,12 @@ test('an agent with a secret meets only the setup steps, files and assets that a
     await member('POST /assets', { key: 'kit', content: { files }, replace: true });
   };
   await launch(api, {}, { key: 'holder', command: 'true', secrets: ['API_KEY'] });
-  await api('PUT /secrets/:name/agents/:agent', { name: 'API_KEY', agent: 'holder', version: 1, trustMembers: true });
+  await api('PUT /secrets/:name/agents/:agent', {
+    name: 'API_KEY',
+    agent: 'holder',
+    version: 1,
+    trustMembers: true,
+  });
   await saveAsset('first');
 
   for (const task of [{ setup: ['touch a'] }, { files: [{ path: 'a', content: '' }] }, { assets: ['kit'] }]) {
@@ -167,7 +172,12 @@ test('a secret goes only to the agent that an admin saw, for as long as they all
   const launch = (agent: string | (typeof content & { key: string }), by = member) =>
     by('POST /experiments', { name: 'Counting', tasks: [{ key: 'one', prompt: 'one' }], agents: [agent] });
   const allow = (version: number) =>
-    api('PUT /secrets/:name/agents/:agent', { name: 'API_KEY', agent: 'counter', version, trustMembers: true });
+    api('PUT /secrets/:name/agents/:agent', {
+      name: 'API_KEY',
+      agent: 'counter',
+      version,
+      trustMembers: true,
+    });
   const answerOf = async (launched: Promise<{ id: string }>) =>
     (await outcome((await launched).id))[0]!.answer?.trim();
 

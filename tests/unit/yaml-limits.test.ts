@@ -13,7 +13,11 @@ test('aliases and merges give their values, however many there are', () => {
 });
 
 test.each([
-  ['aliases of aliases', `a0: &a0 x\n${lines(30, (n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`)}`, '64 MiB'],
+  [
+    'aliases of aliases',
+    `a0: &a0 x\n${lines(30, (n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`)}`,
+    '64 MiB',
+  ],
   ['a long text many times', `a: &a ${'x'.repeat(2 ** 20)}\nb: [${'*a,'.repeat(5_000)}]`, '64 MiB'],
   ['an alias inside its anchor', 'a: &a [*a]', 'its own anchor'],
   ['nesting', `${'['.repeat(65)}${']'.repeat(65)}`, '64 levels'],

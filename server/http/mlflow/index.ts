@@ -73,12 +73,15 @@ export function mlflowRoutes(app: App): Hono {
   }
   for (const [name, call] of Object.entries({ ...experimentCalls, ...runCalls, ...artifactCalls })) {
     const [method = '', path = ''] = name.split(' ');
-    routes.on(method, `/2.0/mlflow${path}`, (c) => serve(c, async (share, actor) => call(share, actor, await messageOf(c))),
+    routes.on(method, `/2.0/mlflow${path}`, (c) =>
+      serve(c, async (share, actor) => call(share, actor, await messageOf(c))),
     );
   }
-  routes.get('/2.0/mlflow-artifacts/artifacts', (c) => serve(c, (share, actor) => serveArtifacts(share, actor, c.req.raw, c.req.query('path') ?? '', true)),
+  routes.get('/2.0/mlflow-artifacts/artifacts', (c) =>
+    serve(c, (share, actor) => serveArtifacts(share, actor, c.req.raw, c.req.query('path') ?? '', true)),
   );
-  routes.on(['GET', 'PUT', 'DELETE'], '/2.0/mlflow-artifacts/artifacts/:place{.+}', (c) => serve(c, (share, actor) => serveArtifacts(share, actor, c.req.raw, c.req.param('place'), false)),
+  routes.on(['GET', 'PUT', 'DELETE'], '/2.0/mlflow-artifacts/artifacts/:place{.+}', (c) =>
+    serve(c, (share, actor) => serveArtifacts(share, actor, c.req.raw, c.req.param('place'), false)),
   );
   for (const rest of ['/2.0/*', '/3.0/*']) {
     routes.all(rest, async (c) => {

@@ -76,7 +76,8 @@ class Connection {
       this.setLost(true);
       // Socket.IO gives up after a refused handshake. Loading afresh shows why access has ended.
       if (socket.active) return;
-      if (['unavailable', 'internal', 'too_frequent'].includes(error.data?.code ?? '')) setTimeout(retry, RETRY_MS);
+      if (['unavailable', 'internal', 'too_frequent'].includes(error.data?.code ?? ''))
+        setTimeout(retry, RETRY_MS);
       else void invalidateAll();
     });
     // The browser knows of a lost network long before a ping would time out.

@@ -31,7 +31,7 @@ const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_OBJECT, CLOSE_LIST, CLOSE_OBJECT
 const SCANNED_FROM = 2 ** 20;
 
 function endOfString(source: string, start: number): number {
-  for (let at = start; (at = source.indexOf('"', at + 1)) >= 0; ) {
+  for (let at = start; (at = source.indexOf('"', at + 1)) >= 0;) {
     let before = at - 1;
     while (source.charCodeAt(before) === BACKSLASH) before--;
     if ((at - before) % 2 === 1) return at;

@@ -86,7 +86,10 @@ export function issuesOf(error: z.ZodError, prefix: PropertyKey[] = []): Issue[]
 const EXPLAINED_VALUES = 100_000;
 
 /** Every fault takes memory to explain, so a large value is read only up to the first. */
-export function tryParse<T extends z.ZodType>(schema: T, value: unknown): z.ZodSafeParseResult<z.output<T>> & { isPartial: boolean } {
+export function tryParse<T extends z.ZodType>(
+  schema: T,
+  value: unknown,
+): z.ZodSafeParseResult<z.output<T>> & { isPartial: boolean } {
   const abortEarly = holdsMore(value, EXPLAINED_VALUES);
   return Object.assign(schema.safeParse(value, { abortEarly } as object), { isPartial: abortEarly });
 }

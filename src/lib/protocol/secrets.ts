@@ -43,9 +43,13 @@ export const secretOperations = {
   'DELETE /secrets/:name': { summary: 'Delete a secret', input: z.object({ name }), output: nothing },
   'PUT /secrets/:name/agents/:agent': {
     summary: 'Allow an agent a secret, at the version that you have read',
-    input: z.strictObject({ name, agent: id, version: z.int32().min(1),
- /** Members may give it any prompt and check, without an admin's approval. */
- trustMembers: z.boolean().optional() }),
+    input: z.strictObject({
+      name,
+      agent: id,
+      version: z.int32().min(1),
+      /** Members may give it any prompt and check, without an admin's approval. */
+      trustMembers: z.boolean().optional(),
+    }),
     output: nothing,
   },
   'DELETE /secrets/:name/agents/:agent': {

@@ -95,7 +95,8 @@ export function createClient({
           `Crossrun cannot be reached${url && ` at ${url}`}. Check that it is running.`,
         );
       });
-    const isStream = body instanceof Object && (Symbol.asyncIterator in body || body instanceof ReadableStream);
+    const isStream =
+      body instanceof Object && (Symbol.asyncIterator in body || body instanceof ReadableStream);
     const response = await (isStream ? attempt() : patiently(attempt, signal));
     if (!response.ok) throw await refusalOf(response);
     const isDownload = response.headers.has('content-disposition');

@@ -72,7 +72,10 @@ export function codingCliTests(lab: Lab) {
     const model = `spent-${program}`;
     lab.provider.script(model, () => ({ text: 'Hi.', usage: { fresh: 700, cacheRead: 300, output: 50 } }));
     const { id } = (await lab.api('GET /connections', {})).items.find(({ key }) => key === provider)!;
-    await lab.api('PATCH /connections/:id', { id, prices: [{ model, input: 1000, output: 2000, cacheRead: 0 }] });
+    await lab.api('PATCH /connections/:id', {
+      id,
+      prices: [{ model, input: 1000, output: 2000, cacheRead: 0 }],
+    });
     const body = `JSON.stringify({ messages: [], input: [], contents: [], stream: true })`;
     const ask = `fetch(process.env.CROSSRUN_MODEL_URL + "${path}", { method: "POST", body: ${body} }).then((r) => r.text())`;
     const agent = standIn(`node -e '${ask}.then(() => ${ask})'`);

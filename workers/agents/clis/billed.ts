@@ -24,7 +24,12 @@ function tokensOf(usage: Usage): Tokens {
     inputTokens: sum('input_tokens', 'prompt_tokens', 'promptTokenCount') + read + written,
     outputTokens: sum('output_tokens', 'completion_tokens', 'candidatesTokenCount', 'thoughtsTokenCount'),
     cachedTokens:
-      read + sum('input_tokens_details.cached_tokens', 'prompt_tokens_details.cached_tokens', 'cachedContentTokenCount'),
+      read +
+      sum(
+        'input_tokens_details.cached_tokens',
+        'prompt_tokens_details.cached_tokens',
+        'cachedContentTokenCount',
+      ),
     cacheWriteTokens: written,
   };
 }

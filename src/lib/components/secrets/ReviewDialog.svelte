@@ -25,9 +25,12 @@
   let trustMembers = $derived(agent.trustMembers ?? false);
 
   async function allow(): Promise<void> {
-    await api('PUT /secrets/:name/agents/:agent', { name, agent: agent.key, version: agent.version, trustMembers }).finally(
-      invalidateAll,
-    );
+    await api('PUT /secrets/:name/agents/:agent', {
+      name,
+      agent: agent.key,
+      version: agent.version,
+      trustMembers,
+    }).finally(invalidateAll);
     onclose();
   }
 </script>

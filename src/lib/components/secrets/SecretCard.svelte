@@ -56,7 +56,14 @@
         {STATES[agent.state]}{agent.trustMembers ? ', with any prompt and check' : ''}
       </span>
       {#if agent.state !== 'earlier'}
-        <Button size="sm" variant={waits ? undefined : 'ghost'} aria-label="Review {agent.key}" onclick={() => (reviewed = agent)}>Review</Button>
+        <Button
+          size="sm"
+          variant={waits ? undefined : 'ghost'}
+          aria-label="Review {agent.key}"
+          onclick={() => (reviewed = agent)}
+        >
+          Review
+        </Button>
       {/if}
       {#if agent.state !== 'asking'}
         <Button

@@ -68,7 +68,10 @@ export const yaml: TaskFormat = {
     for await (const piece of pieces(textOf(bytes, name))) {
       if ('problem' in piece) return yield piece;
       try {
-        yield* rowsOf(parseYaml(piece.text.replace(/\r(?!\n)/g, '\n'), '', LIMITS.yamlTaskTokens), piece.offset);
+        yield* rowsOf(
+          parseYaml(piece.text.replace(/\r(?!\n)/g, '\n'), '', LIMITS.yamlTaskTokens),
+          piece.offset,
+        );
       } catch (error) {
         const [issue] = isRefusal(error) ? error.issues : [];
         if (!issue) throw error;

@@ -7,18 +7,29 @@ import { gate, type Gate } from './gate';
 
 const PROJECTS_HELD = 1_000;
 
-interface Work extends PromiseLike<unknown> {
+interface Work extends Promise<unknown> {
   signal(signal: AbortSignal): Work;
   values(): Work;
 }
 
 /** A query or a transaction that asks the pool for a connection only when its project's turn has come. */
-function queued(turn: Gate, projectId: string, start: () => Work): Work {
-  return {
-    signal: (signal) => queued(turn, projectId, () => (signal.throwIfAborted(), start().signal(signal))),
-    values: () => queued(turn, projectId, () => start().values()),
-    then: (done, failed) => turn(projectId, start).then(done, failed),
-  };
+function queued(turn: Gate, projectId: string, make: () => Work): Work {
+  let signal: AbortSignal | undefined;
+  let asValues = false;
+  function start(): Work {
+    signal?.throwIfAborted();
+    const made = signal ? make().signal(signal) : make();
+    return asValues ? made.values() : made;
+  }
+  // Not at once, since the caller has yet to say how it wants it.
+  const work: Work = Object.assign(
+    Promise.resolve().then(() => turn(projectId, start)),
+    {
+      signal: (given: AbortSignal) => ((signal = given), work),
+      values: () => ((asValues = true), work),
+    },
+  );
+  return work;
 }
 
 function sharing(client: Sql, turn: Gate, projectId: string): Sql {

@@ -48,7 +48,7 @@ export async function listSecrets(app: App, actor: Actor): Promise<List<Secret>>
       if (own.length === 0) return [{ ...agent, state: 'asking' }];
       const hash = hashOf(agent.content);
       const current = own.find((one) => one.hash === hash);
- return [{ ...agent, state: current ? 'allowed' : 'changed', trustMembers: current?.trustMembers }];
+      return [{ ...agent, state: current ? 'allowed' : 'changed', trustMembers: current?.trustMembers }];
     });
   const items = rows.map(({ name, updatedBy, updatedAt }) => ({
     name,
@@ -98,7 +98,12 @@ export async function deleteSecret(app: App, actor: Actor, { name }: { name: str
 export async function allowAgent(
   app: App,
   actor: Actor,
-  { name, agent: key, version, trustMembers = false }: { name: string; agent: string; version: number; trustMembers?: boolean },
+  {
+    name,
+    agent: key,
+    version,
+    trustMembers = false,
+  }: { name: string; agent: string; version: number; trustMembers?: boolean },
 ): Done {
   requireRole(actor, 'admin');
   await app.db.transaction(async (tx) => {

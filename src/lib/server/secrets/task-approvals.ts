@@ -44,14 +44,20 @@ function setupHash({ files, setup, assets = [] }: TaskContent, pins: AssetPins):
  * An agent may run whatever a task leaves in the workspace. It may also obey a prompt that asks for its secret in
  * disguise, or leave it where a check can read it. Other checks see only what was masked.
  */
-async function partsOf(db: Db, projectId: string, { tasks, agents, assets, criteria = [] }: Launch): Promise<Part[]> {
+async function partsOf(
+  db: Db,
+  projectId: string,
+  { tasks, agents, assets, criteria = [] }: Launch,
+): Promise<Part[]> {
   if (!agents.some(({ content }) => secretsAskedBy(content).length > 0)) return [];
   const isGuarded = await guardedAgent(db, projectId, agents);
   const parts = tasks.flatMap(({ path, key, content }): Part[] => {
     const hash = setupHash(content, assets);
     return [
       ...(hash ? [{ path, name: key, what: `the setup steps, files and assets of "${key}"`, hash }] : []),
-      ...(isGuarded ? [{ path, name: key, what: `the prompt and checks of "${key}"`, hash: hashOf(content) }] : []),
+      ...(isGuarded
+        ? [{ path, name: key, what: `the prompt and checks of "${key}"`, hash: hashOf(content) }]
+        : []),
     ];
   });
   for (const check of isGuarded ? criteria : []) {
@@ -74,7 +80,8 @@ async function unapproved(db: Db, projectId: string, launch: Launch): Promise<Pa
 }
 
 /** One part stands for all at its place. */
-const onePerPlace = (parts: Part[]): Part[] => parts.filter(({ path }, index) => path !== parts[index - 1]?.path);
+const onePerPlace = (parts: Part[]): Part[] =>
+  parts.filter(({ path }, index) => path !== parts[index - 1]?.path);
 
 /** None for an admin, whose launch then calls `approveTasks`. */
 export async function approvalIssues(db: Db, actor: Actor, launch: Launch): Promise<Issue[]> {
@@ -107,5 +114,7 @@ export async function approveTasks(tx: Db, actor: Actor, launch: Launch): Promis
   );
   const tasks = onePerPlace(waiting).map(({ name }) => name);
   if (tasks.length > 0)
-    await audit(tx, actor, 'secret.approve-tasks', plural(tasks.length, 'task'), { tasks: tasks.slice(0, MOST_NAMED) });
+    await audit(tx, actor, 'secret.approve-tasks', plural(tasks.length, 'task'), {
+      tasks: tasks.slice(0, MOST_NAMED),
+    });
 }
