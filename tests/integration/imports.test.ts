@@ -137,6 +137,7 @@ test('a folder: a Harbor job and an Inspect log become experiments, once', async
 test('an unrecognised file is kept, and an empty one refused', async () => {
   const [kept] = await imported(join(write({ 'odd.bin': 'Dear diary' }), 'odd.bin'));
   expect(kept).toMatchObject({ kind: 'run', format: null, change: 'added' });
+  expect(await api('GET /runs/:id', { id: kept!.id })).toMatchObject({ status: 'errored', score: null });
   expect(await upload('Dear diary')).toMatchObject({ id: kept!.id, change: 'none' });
   await expect(upload('')).rejects.toThrow('a.jsonl is empty');
 });
