@@ -32,7 +32,7 @@ const tables = {
 };
 const add = (table: Map<string, number>, name: string, count = 1) =>
   table.set(name, (table.get(name) ?? 0) + count);
-let violations = 0;
+const violations: string[] = [];
 
 for (let round = 1; plan.length > 0; round++) {
   console.log(`Round ${round} of seed ${options.seed}`);
@@ -46,14 +46,15 @@ for (let round = 1; plan.length > 0; round++) {
   for (const [name, count] of Object.entries(found.figures)) add(tables.Checked, name, count);
   for (const cause of found.losses) add(tables['Lost trials'], cause.split('\n')[0]!.slice(0, 100));
   for (const violation of found.violations.slice(0, MOST_PRINTED)) console.log(`✗ ${violation}`);
-  violations += found.violations.length;
+  violations.push(...found.violations);
 }
 
 for (const [title, table] of Object.entries(tables)) {
   console.log(`\n${title}`);
   for (const [name, count] of [...table].sort()) console.log(`${String(count).padStart(9)}  ${name}`);
 }
-console.log(`\nViolations: ${violations}`);
-if (options.withoutLease)
-  console.log(`The checker ${violations ? 'noticed' : 'missed'} that the lease condition was removed.`);
-process.exit(violations > 0 === options.withoutLease ? 0 : 1);
+console.log(`\nViolations: ${violations.length}`);
+if (!options.withoutLease) process.exit(violations.length === 0 ? 0 : 1);
+const noticed = violations.some((violation) => violation.endsWith('after it had ended'));
+console.log(`The checker ${noticed ? 'noticed' : 'missed'} that the lease condition was removed.`);
+process.exit(noticed ? 0 : 1);

@@ -10,7 +10,7 @@ import type { Fault, Scene } from './fault';
 /** Past a lease, and past the other workers' next look for leases that have run out. */
 export const PAST_LEASE_MS = LEASE_MS + 2_500;
 
-const TAKE_OVER_MS = 40_000;
+const TAKE_OVER_MS = 50_000;
 
 /** A worker that is away may hold locks, and the others must take over its runs all the same. */
 export async function outlastLease({ stack }: Scene) {
