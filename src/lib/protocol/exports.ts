@@ -3,10 +3,12 @@ import { RUN_STATUSES, type Outcome, type RunOrigin } from '../domain/status';
 import type { Usage } from '../domain/usage';
 import type { Verdict } from './criteria';
 import { id, queryBoolean, queryList } from './operation';
+import { revisionQuery } from './revision-query';
 import type { Run } from './runs';
 
 export const exportQuery = z.object({
   id,
+  ...revisionQuery,
   format: z.enum(['csv', 'jsonl']).default('csv'),
   status: queryList(z.enum(RUN_STATUSES)).optional(),
   agent: queryList(z.string()).optional(),

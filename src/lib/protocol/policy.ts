@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { key } from './fields';
-import { spendCapUsd } from './launch';
-import { timestamp, type Operations } from './operation';
 
-/** Names, in which `*` stands for any text. Null allows all. */
-const allowed = z.array(key).max(1_000).nullable().default(null);
+import { nothing, timestamp, type Operations } from './operation';
+
+/** Names, each of which may end in `*` to stand for all that begin so. Null allows all. */
+const allowed = z
+  .array(key.refine((name) => !name.slice(0, -1).includes('*'), 'A * can only end a name, as in openai/*.'))
+  .max(1_000)
+  .nullable();
 
 export const policyRules = z.strictObject({
   subjects: allowed,
@@ -12,11 +15,14 @@ export const policyRules = z.strictObject({
   models: allowed,
   machines: allowed,
   /** Of one revision, "Run again" and "Fork" included. */
-  maxRuns: z.int32().min(1).nullable().default(null),
-  /** The highest spend cap, and the cap of a revision that sets none. */
-  maxSpendUsd: spendCapUsd.nullable().default(null),
+  maxRuns: z.int32().min(1, 'A ceiling on runs is a whole number from 1.').nullable(),
+  /** The highest spend cap, and the cap of a launch that sets none. */
+  maxSpendUsd: z.number().positive('A ceiling on spend is an amount of dollars above 0.').nullable(),
 });
 export type PolicyRules = z.output<typeof policyRules>;
+
+export const policyPatch = policyRules.partial();
+export type PolicyPatch = z.output<typeof policyPatch>;
 
 export const policy = z.object({
   rules: policyRules,
@@ -35,4 +41,11 @@ export const policyDecision = z.object({
 });
 export type PolicyDecision = z.output<typeof policyDecision>;
 
-export const policyOperations = {} satisfies Operations;
+export const policyOperations = {
+  'GET /policy': { summary: 'Get what this project may launch', input: nothing, output: policy },
+  'PATCH /policy': {
+    summary: 'Change some of its rules. Null lifts one',
+    input: policyPatch,
+    output: policy,
+  },
+} satisfies Operations;

@@ -1,5 +1,6 @@
 import { and, desc, eq, gte, inArray, isNotNull } from 'drizzle-orm';
-import { found, Refusal } from '$lib/domain/refusal';
+import { capIssues } from '$lib/domain/policy';
+import { found, invalid, Refusal } from '$lib/domain/refusal';
 import { scoreOf } from '$lib/domain/score';
 import { LIVE_STATUSES, OUTCOMES, type Outcome } from '$lib/domain/status';
 import { clip } from '$lib/domain/text';
@@ -8,11 +9,14 @@ import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
 import type { App } from '../platform/app';
 import { among } from '../platform/db';
+import { requireCurrentPolicy } from '../policy/enforce';
+import { readPolicy } from '../policy/read';
 import { cancel } from '../runs/cancel';
 import { withLedger, type Ledger } from '../runs/ledger';
 import { runs, trials } from '../runs/schema';
 import { ERROR_PREVIEW } from '../runs/transitions';
 import { experimentOf } from './read';
+import type { ExperimentRow } from './schema';
 
 interface ById {
   id: string;
@@ -67,6 +71,19 @@ async function dropSpentRetries(ledger: Ledger): Promise<void> {
   }
 }
 
+const ACTIONS = { concurrency: 'concurrency', spendCapUsd: 'spendCap' } as const;
+
+export function setLive<Setting extends keyof typeof ACTIONS>(
+  ledger: Ledger,
+  actor: Actor,
+  setting: Setting,
+  value: ExperimentRow[Setting],
+): void {
+  if (ledger.experiment[setting] === value) return;
+  ledger.experiment[setting] = value;
+  ledger.record(actor, ACTIONS[setting], value ?? undefined);
+}
+
 export function changeExperiment(
   app: App,
   actor: Actor,
@@ -75,13 +92,11 @@ export function changeExperiment(
   return control(app, actor, id, async (ledger) => {
     const { experiment } = ledger;
     if (name !== undefined) experiment.name = name;
-    if (concurrency !== undefined && concurrency !== experiment.concurrency) {
-      experiment.concurrency = concurrency;
-      ledger.record(actor, 'concurrency', concurrency);
-    }
+    if (concurrency !== undefined) setLive(ledger, actor, 'concurrency', concurrency);
     if (spendCapUsd !== undefined && spendCapUsd !== experiment.spendCapUsd) {
-      experiment.spendCapUsd = spendCapUsd;
-      ledger.record(actor, 'spendCap', spendCapUsd ?? undefined);
+      const issues = capIssues((await readPolicy(ledger.tx, actor.projectId)).rules, spendCapUsd);
+      if (issues.length > 0) throw invalid(issues);
+      setLive(ledger, actor, 'spendCapUsd', spendCapUsd);
     }
     if (attempts !== undefined && attempts !== experiment.attempts) {
       const lowered = attempts < experiment.attempts;
@@ -127,6 +142,9 @@ export function retryErrored(app: App, actor: Actor, { id }: ById): Promise<Expe
     );
     if (errored.length === 0)
       throw new Refusal('wrong_state', 'This experiment has no errored runs to retry.');
+    await requireCurrentPolicy(ledger, {
+      arms: ledger.arms.filter((arm) => errored.some(({ armId }) => armId === arm.id)),
+    });
     const failures = new Map<string, number>();
     const failed = await ledger.tx
       .select({ runId: trials.runId })

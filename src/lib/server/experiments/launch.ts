@@ -1,22 +1,20 @@
 import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
+import { capUnder } from '$lib/domain/policy';
 import { found, Refusal } from '$lib/domain/refusal';
-import type { DefinitionKind } from '$lib/protocol/definitions';
 import type { Experiment } from '$lib/protocol/experiments';
 import { experimentDocument } from '$lib/protocol/launch';
 import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
-import { saveDefinitions, type Pin } from '../definitions/save';
 import type { App } from '../platform/app';
-import { insertRows, lockName, type Db } from '../platform/db';
+import { lockName, type Db } from '../platform/db';
 import { hashOf } from '../platform/hash';
 import { newId } from '../platform/ids';
 import { Ledger } from '../runs/ledger';
-import { allowGivenAgents } from '../secrets/grants';
-import { approveTasks } from '../secrets/task-approvals';
-import { preflight, type Entry, type Plan } from './preflight';
+import { preflight } from './preflight';
 import { experimentOf, findExperiment } from './read';
-import { arms, experiments, revisions, type ArmRow } from './schema';
+import { addRevision, createRuns, methodOf, pinPlan } from './revision-rows';
+import { experiments } from './schema';
 
 interface Idempotency {
   idempotencyKey: string;
@@ -44,135 +42,89 @@ async function earlierLaunch(
   return earlier && findExperiment(tx, projectId, earlier.id);
 }
 
-async function pin<Kind extends DefinitionKind>(
+export interface Launched {
+  experiment: Experiment;
+  announce?: (app: App) => void;
+}
+
+export async function closeLaunch(ledger: Ledger): Promise<Launched> {
+  const announce = await ledger.close();
+  return { experiment: experimentOf(ledger.experiment, ledger.arms), announce };
+}
+
+/** The second phase, once the transaction has committed. */
+export async function finishLaunch(
+  app: App,
+  { projectId }: Pick<Actor, 'projectId'>,
+  { experiment, announce }: Launched,
+): Promise<Experiment> {
+  announce?.(app);
+  return experiment;
+}
+
+type Options = Partial<Idempotency> & { scheduleId?: string; start?: boolean };
+
+/** The caller has checked the actor's role, and calls `finishLaunch`. */
+export async function launchWithin(
+  app: App,
   tx: Db,
   actor: Actor,
-  kind: Kind,
-  entries: Entry<Kind>[],
-): Promise<Pin[]> {
-  const fresh = (
-    await saveDefinitions(
-      tx,
-      actor,
-      kind,
-      entries.filter(({ saved }) => !saved),
-    )
-  ).values();
-  return entries.map(({ saved }) => saved ?? (fresh.next().value as Pin));
-}
-
-/** Saves the tasks and agents that were given in place, and pins them all. */
-export async function pinPlan(tx: Db, actor: Actor, plan: Plan): Promise<{ tasks: Pin[]; agents: Pin[] }> {
-  const tasks = await pin(tx, actor, 'task', plan.tasks);
-  const agents = await pin(tx, actor, 'subject', plan.agents);
-  await allowGivenAgents(tx, actor, plan.agents);
-  await approveTasks(tx, actor, plan);
-  return { tasks, agents };
-}
-
-type Source = Partial<Idempotency> & { scheduleId?: string };
-
-async function createRuns(tx: Db, actor: Actor, plan: Plan, source?: Source): Promise<Ledger> {
-  const { name, question, attempts, concurrency, spendCapUsd, gate, repeats, timeoutSeconds, rubric } =
-    plan.document;
-  const { tasks, agents } = await pinPlan(tx, actor, plan);
-  const machine = {
-    ...plan.machine.content,
-    timeoutSeconds: timeoutSeconds ?? plan.machine.content.timeoutSeconds,
-  };
-  const experimentId = newId();
-  const revisionId = newId();
+  input: unknown,
+  { start = true, ...source }: Options,
+): Promise<Launched> {
+  const plan = await preflight(app, tx, actor, input, { start });
+  const { name, question, attempts, concurrency, spendCapUsd = null, gate } = plan.document;
+  const pins = await pinPlan(tx, actor, plan);
   const [experiment] = await tx
     .insert(experiments)
     .values({
-      id: experimentId,
+      id: newId(),
       projectId: actor.projectId,
       name,
       question,
       attempts,
       concurrency,
-      spendCapUsd,
+      spendCapUsd: capUnder(plan.decision.policy.rules, spendCapUsd),
       gate,
       ...source,
-
+      saved: true,
       status: 'queued',
       tally: {},
       tickets: [],
       activity: [],
-      machineKind: machine.kind,
+      machineKind: plan.machine.content.kind,
       createdBy: actor.name,
     })
     .returning();
-  await tx.insert(revisions).values({
-    id: revisionId,
-    experimentId,
-    number: 1,
-    attempts,
-    repeats,
-    machine,
-    criteria: plan.criteria,
-    taskVersionIds: tasks.map(({ versionId }) => versionId),
-    timeoutSeconds,
-    assets: plan.assets,
-    objectiveVersionId: plan.objective?.versionId,
-    machineKey: plan.machine.key,
-    rubricKey: typeof rubric === 'string' ? rubric : null,
-  });
-  const newArms = agents.map((agent, position): ArmRow => ({
-    id: newId(),
-    experimentId,
-    revisionId,
-    position,
-    tally: {},
-    subjectId: agent.id,
-    subjectVersionId: agent.versionId,
-    agent: agent.key,
-    colour: agent.ordinal,
-    revision: 1,
-    state: 'accepted',
-    refusal: null,
-    conflicts: 0,
-    offeredAt: null,
-  }));
-  await insertRows(tx, arms, newArms);
-
-  const ledger = new Ledger(tx, found(experiment, 'experiment'), newArms);
-  const added = [];
-  // Agents take turns on each task, so that a partial result already compares like with like.
-  for (const { key: task, versionId: taskVersionId } of tasks) {
-    for (let repeat = 1; repeat <= repeats; repeat++) {
-      for (const { id: armId, agent } of newArms)
-        added.push({ id: newId(), armId, agent, task, taskVersionId, repeat });
-    }
-  }
-  await ledger.add(added);
-  ledger.record(actor, 'launch', added.length);
-  await audit(tx, actor, 'experiment.launch', name, { runs: added.length, scheduleId: source?.scheduleId });
-  return ledger;
-}
-
-export interface Launched {
-  experiment: Experiment;
-  /** Call it once the transaction has committed. */
-  announce?: (app: App) => void;
-}
-
-/** The caller has checked the actor's role. */
-export async function launchWithin(tx: Db, actor: Actor, input: unknown, source?: Source): Promise<Launched> {
-  const ledger = await createRuns(tx, actor, await preflight(tx, actor, input), source);
-  const announce = await ledger.close();
-  return { experiment: experimentOf(ledger.experiment, ledger.arms), announce };
+  const ledger = new Ledger(tx, found(experiment, 'experiment'), []);
+  await addRevision(ledger, actor, plan, pins);
+  if (start) {
+    const runs = await createRuns(ledger, actor, {
+      number: 1,
+      tasks: pins.tasks,
+      agents: plan.agents,
+      ...methodOf(plan),
+    });
+    await audit(tx, actor, 'experiment.launch', name, { runs, scheduleId: source.scheduleId });
+  } else await audit(tx, actor, 'experiment.save', name);
+  return closeLaunch(ledger);
 }
 
 /** All or nothing: a refused launch writes nothing, the definitions given in place included. */
-export async function launchExperiment(app: App, actor: Actor, input: unknown): Promise<Experiment> {
+export async function launchExperiment(
+  app: App,
+  actor: Actor,
+  input: unknown,
+  { start = true } = {},
+): Promise<Experiment> {
   requireRole(actor, 'member');
   const idempotencyKey = keyed.safeParse(input).data?.idempotencyKey;
-  const idempotency = idempotencyKey ? { idempotencyKey, documentHash: hashOf(input as object) } : undefined;
-  const { experiment, announce } = await app.db.transaction(async (tx): Promise<Launched> => {
+  const idempotency = idempotencyKey
+    ? { idempotencyKey, documentHash: hashOf(start ? (input as object) : { saved: input }) }
+    : undefined;
+  const launched = await app.db.transaction(async (tx): Promise<Launched> => {
     const earlier = idempotency && (await earlierLaunch(tx, actor.projectId, idempotency));
-    return earlier ? { experiment: earlier } : launchWithin(tx, actor, input, idempotency);
+    return earlier ? { experiment: earlier } : launchWithin(app, tx, actor, input, { start, ...idempotency });
   });
-  announce?.(app);
-  return experiment;
+  return finishLaunch(app, actor, launched);
 }

@@ -1,17 +1,22 @@
 import { KINDS } from '$lib/domain/definitions';
 import { LIMITS } from '$lib/domain/limits';
+import { capIssues } from '$lib/domain/policy';
 import { invalid, type Issue } from '$lib/domain/refusal';
 import { plural } from '$lib/domain/text';
 import type { Criterion } from '$lib/protocol/criteria';
 import type { Content, DefinitionKind } from '$lib/protocol/definitions';
 import type { ExperimentDocument } from '$lib/protocol/launch';
+import type { PolicyDecision } from '$lib/protocol/policy';
 import type { Actor } from '../access/actor';
 import { pinAssets, type AssetPins } from '../definitions/assets';
 import { verifierIssues } from '../definitions/verifier-issues';
 import { contentIssues, unusable } from '../definitions/issues';
 import { findDefinitions, type Saved } from '../definitions/read';
 import type { Keyed } from '../definitions/save';
+import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
+import { decide } from '../policy/decide';
+import { readPolicy } from '../policy/read';
 import { secretIssues } from '../secrets/grants';
 import { approvalIssues } from '../secrets/task-approvals';
 import { subjectIssues } from '../subjects/preflight';
@@ -22,14 +27,19 @@ import { readDocument } from './read-document';
 /** A task or agent of a launch: given in place, or already saved. */
 export type Entry<Kind extends DefinitionKind> = Keyed<Kind> & { path: string; saved?: Saved<Kind> };
 
-export interface Plan {
-  document: ExperimentDocument;
+/** What would run, whether a document gives it or a saved revision. */
+export interface Work {
   tasks: Entry<'task'>[];
   agents: Entry<'subject'>[];
   machine: Entry<'machine'>;
   criteria: Criterion[];
   assets: AssetPins;
+}
+
+export interface Plan extends Work {
+  document: ExperimentDocument;
   objective?: Saved<'objective'>;
+  decision: PolicyDecision;
 }
 
 interface Scope {
@@ -84,8 +94,34 @@ async function givenIssues<Kind extends DefinitionKind>(
   );
 }
 
-/** Checks everything about a launch, writing nothing, and refuses with every problem at once. */
-export async function preflight(db: Db, actor: Actor, input: unknown): Promise<Plan> {
+/** What can change between saving and starting: access, and whether owners, connections and workers are there. */
+export async function readinessIssues(
+  app: App,
+  db: Db,
+  actor: Actor,
+  { tasks, agents, criteria, assets, machine }: Omit<Work, 'machine'> & Partial<Pick<Work, 'machine'>>,
+): Promise<Issue[]> {
+  const { projectId } = actor;
+  const problem = machine && (await machineProblem(db, machine.content.kind));
+  return [
+    ...(await secretIssues(db, projectId, agents, actor)),
+    ...(await approvalIssues(db, actor, { tasks, agents, assets })),
+    ...(await subjectIssues(db, projectId, agents, placeCriteria(criteria, tasks))),
+    ...(problem ? [{ path: 'machine', message: problem }] : []),
+  ];
+}
+
+/**
+ * Checks everything about a launch, writing nothing, and refuses with every problem at once. What is only
+ * saved need not be ready or allowed yet: its start checks that.
+ */
+export async function preflight(
+  app: App,
+  db: Db,
+  actor: Actor,
+  input: unknown,
+  { start = true } = {},
+): Promise<Plan> {
   const { projectId } = actor;
   const { document, parts, issues } = readDocument(input);
   const scope = { db, projectId, issues };
@@ -115,13 +151,13 @@ export async function preflight(db: Db, actor: Actor, input: unknown): Promise<P
   report(await givenIssues(scope, 'subject', agents));
   const assets = await pinAssets(db, projectId, tasks);
   report(assets.issues);
-  report(await secretIssues(db, projectId, agents, actor));
-  report(await approvalIssues(db, actor, { tasks, agents, assets: assets.pins }));
   report(verifierIssues(tasks, machine?.content));
-  report(await subjectIssues(db, projectId, agents, placeCriteria(criteria, tasks)));
-  const problem = machine && (await machineProblem(db, machine.content.kind));
-  if (problem) report([{ path: 'machine', message: problem }]);
+  const work = { tasks, agents, machine, criteria, assets: assets.pins };
+  const decision = decide(await readPolicy(db, projectId), work, total);
+  if (start) report([...(await readinessIssues(app, db, actor, work)), ...decision.violations]);
+  // The cap is a live setting, and applies as soon as it is saved.
+  if (parts.spendCapUsd !== undefined) report(capIssues(decision.policy.rules, parts.spendCapUsd));
 
   if (!document || !machine || issues.length > 0) throw invalid(issues);
-  return { document, tasks, agents, machine, criteria, assets: assets.pins, objective: objective?.saved };
+  return { ...work, machine, document, objective: objective?.saved, decision };
 }

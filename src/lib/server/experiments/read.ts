@@ -12,6 +12,7 @@ import type { App } from '../platform/app';
 import { among, mentions, snapshot, type Db } from '../platform/db';
 import { pageOf, readCursor } from '../platform/pages';
 import { arms, experiments, revisions, type ArmRow, type ExperimentRow } from './schema';
+import { isRevision } from './scope';
 
 const isCurrentArm = and(eq(arms.experimentId, experiments.id), eq(arms.revision, experiments.revision));
 
@@ -94,7 +95,7 @@ async function underRevision(db: Db, row: ExperimentRow, number: number): Promis
     })
     .from(revisions)
     .innerJoin(arms, eq(arms.revisionId, revisions.id))
-    .where(and(eq(revisions.experimentId, row.id), eq(revisions.number, number)));
+    .where(isRevision(row.id, number));
   const { attempts, firstPosition, closed } = found(rows[0], 'revision');
   const ownArms = rows.map(({ arm }) => arm);
   return {

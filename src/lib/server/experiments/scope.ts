@@ -19,6 +19,11 @@ export interface RunScope {
   to: number | null;
 }
 
+/** A condition on `revisions`. */
+export function isRevision(experimentId: string | SQLWrapper, number: number | SQLWrapper): SQL | undefined {
+  return and(eq(revisions.experimentId, experimentId), eq(revisions.number, number));
+}
+
 /** The revision that was asked for, or else the current one. Also the check that the experiment is the project's. */
 export async function runScope(db: Db, projectId: string, { id, revision }: ByRevision): Promise<RunScope> {
   const [row] = await db
@@ -30,10 +35,7 @@ export async function runScope(db: Db, projectId: string, { id, revision }: ByRe
       closed: revisions.closed,
     })
     .from(experiments)
-    .leftJoin(
-      revisions,
-      and(eq(revisions.experimentId, experiments.id), eq(revisions.number, revision ?? experiments.revision)),
-    )
+    .leftJoin(revisions, isRevision(experiments.id, revision ?? experiments.revision))
     .where(and(eq(experiments.id, id), eq(experiments.projectId, projectId)));
   const { version, current, revisionId, from, closed } = found(row, 'experiment');
   const isCurrent = (revision ?? current) === current;

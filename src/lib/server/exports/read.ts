@@ -2,6 +2,7 @@ import { and, between, eq, gt, sql, type SQL } from 'drizzle-orm';
 import { rewardOf } from '$lib/domain/score';
 import type { ExportedRun, ExportQuery } from '$lib/protocol/exports';
 import { definitionVersions } from '../definitions/schema';
+import { ofScope, type RunScope } from '../experiments/scope';
 import { among, type Db } from '../platform/db';
 import { runs, trials } from '../runs/schema';
 import { runColumns } from '../runs/views';
@@ -76,10 +77,11 @@ async function rangesAfter(
 /** No transaction spans the batches, so a slow reader holds no connection. */
 export function exportedRuns(
   db: Db,
-  { id, status, agent, texts }: ExportQuery,
+  scope: RunScope,
+  { status, agent, texts }: ExportQuery,
 ): AsyncGenerator<ExportedRun[]> {
   const matching = and(
-    eq(runs.experimentId, id),
+    ofScope(scope),
     status && among(runs.status, status),
     agent && among(runs.agent, agent),
   );

@@ -1,6 +1,6 @@
 import type { ExportedRun, ExportQuery } from '$lib/protocol/exports';
 import type { Actor } from '../access/actor';
-import { experimentVersion } from '../experiments/read';
+import { runScope } from '../experiments/scope';
 import type { App } from '../platform/app';
 import { attachment } from '../platform/attachment';
 import { exportedRuns } from './read';
@@ -47,9 +47,9 @@ const FORMATS = {
 };
 
 export async function exportRuns(app: App, actor: Actor, query: ExportQuery): Promise<Response> {
-  await experimentVersion(app.db, actor, query.id);
+  const scope = await runScope(app.db, actor.projectId, query);
   const { write, type } = FORMATS[query.format];
-  return attachment(`runs-${query.id}.${query.format}`, write(exportedRuns(app.db, query), query), {
+  return attachment(`runs-${query.id}.${query.format}`, write(exportedRuns(app.db, scope, query), query), {
     'content-type': type,
   });
 }

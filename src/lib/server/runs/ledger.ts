@@ -257,6 +257,13 @@ export async function lockExperiment(
   return experiment;
 }
 
+export async function openLedger(tx: Db, id: string, projectId?: string): Promise<Ledger | undefined> {
+  const experiment = await lockExperiment(tx, id, projectId);
+  return (
+    experiment && new Ledger(tx, experiment, await tx.select().from(arms).where(eq(arms.experimentId, id)))
+  );
+}
+
 /** Answers undefined when the experiment is gone, or isn't that project's. */
 export async function withLedger<T>(
   app: App,
@@ -265,13 +272,8 @@ export async function withLedger<T>(
   { onlyIfMoved = false } = {},
 ): Promise<{ ledger: Ledger; result: T } | undefined> {
   const done = await app.db.transaction(async (tx) => {
-    const experiment = await lockExperiment(tx, experimentId, projectId);
-    if (!experiment) return undefined;
-    const ledger = new Ledger(
-      tx,
-      experiment,
-      await tx.select().from(arms).where(eq(arms.experimentId, experimentId)),
-    );
+    const ledger = await openLedger(tx, experimentId, projectId);
+    if (!ledger) return undefined;
     const result = await change(ledger);
     return { ledger, result, announce: onlyIfMoved && !ledger.hasMoved ? undefined : await ledger.close() };
   });

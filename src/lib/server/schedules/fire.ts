@@ -4,7 +4,7 @@ import { roleCovers } from '$lib/domain/roles';
 import type { Experiment } from '$lib/protocol/experiments';
 import { requireRole, type Actor } from '../access/actor';
 import { members, users } from '../access/schema';
-import { launchWithin, type Launched } from '../experiments/launch';
+import { finishLaunch, launchWithin, type Launched } from '../experiments/launch';
 import type { App } from '../platform/app';
 import { isOutage, type Db } from '../platform/db';
 import { changeList } from '../streams/lists';
@@ -27,8 +27,14 @@ async function makerOf(tx: Db, { projectId, makerId, maker }: ScheduleRow): Prom
   );
 }
 
-async function launch(tx: Db, actor: Actor, { id, document }: ScheduleRow, now: Date): Promise<Launched> {
-  const launched = await launchWithin(tx, actor, document, { scheduleId: id });
+async function launch(
+  app: App,
+  tx: Db,
+  actor: Actor,
+  { id, document }: ScheduleRow,
+  now: Date,
+): Promise<Launched> {
+  const launched = await launchWithin(app, tx, actor, document, { scheduleId: id });
   await tx
     .update(schedules)
     .set({ lastFiredAt: now, lastExperimentId: launched.experiment.id, refusal: null })
@@ -59,7 +65,9 @@ export async function fireIfDue(app: App, id: string, now = new Date()): Promise
     const [nextAt] = await firingsAfter(due, now);
     await tx.update(schedules).set({ nextAt }).where(named);
     try {
-      return await tx.transaction(async (attempt) => launch(attempt, await makerOf(attempt, due), due, now));
+      return await tx.transaction(async (attempt) =>
+        launch(app, attempt, await makerOf(attempt, due), due, now),
+      );
     } catch (error) {
       await tx
         .update(schedules)
@@ -68,16 +76,15 @@ export async function fireIfDue(app: App, id: string, now = new Date()): Promise
       return undefined;
     }
   });
-  launched?.announce?.(app);
+  if (launched) await finishLaunch(app, owner, launched);
 }
 
 /** One launch out of turn, as the actor. The next firing stays where it is. */
 export async function launchSchedule(app: App, actor: Actor, { id }: { id: string }): Promise<Experiment> {
   requireRole(actor, 'member');
-  const { experiment, announce } = await changeList(app, 'schedules', actor.projectId, async (tx) => {
+  const launched = await changeList(app, 'schedules', actor.projectId, async (tx) => {
     const [row] = await tx.select().from(schedules).where(ownSchedule(actor, id)).for('update');
-    return launch(tx, actor, found(row, 'schedule'), new Date());
+    return launch(app, tx, actor, found(row, 'schedule'), new Date());
   });
-  announce?.(app);
-  return experiment;
+  return finishLaunch(app, actor, launched);
 }

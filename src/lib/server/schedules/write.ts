@@ -2,8 +2,8 @@ import { found, invalid, isRefusal, type Issue } from '$lib/domain/refusal';
 import type { NewSchedule, Schedule, SchedulePatch, Timing } from '$lib/protocol/schedules';
 import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
-import { pinPlan } from '../experiments/launch';
 import { preflight } from '../experiments/preflight';
+import { pinPlan } from '../experiments/revision-rows';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { newId } from '../platform/ids';
@@ -19,8 +19,14 @@ type LaunchColumns = Pick<ScheduleRow, 'document' | 'name' | 'tasks' | 'agents' 
  * Checks the launch as a firing would, and refuses it together with the `other` issues. Tasks and agents
  * given in place are saved now and named by key, or every firing would undo later edits to them.
  */
-async function saveLaunch(tx: Db, actor: Actor, input: unknown, other: Issue[]): Promise<LaunchColumns> {
-  const plan = await preflight(tx, actor, input).catch((error: unknown) => {
+async function saveLaunch(
+  app: App,
+  tx: Db,
+  actor: Actor,
+  input: unknown,
+  other: Issue[],
+): Promise<LaunchColumns> {
+  const plan = await preflight(app, tx, actor, input).catch((error: unknown) => {
     if (!isRefusal(error) || error.issues.length === 0) throw error;
     const issues = error.issues.map(({ path, message }) => ({
       path: path ? `document.${path}` : 'document',
@@ -59,7 +65,7 @@ export async function createSchedule(
   requireRole(actor, 'member');
   const issues = await timingIssues(timing);
   const [row] = await changeList(app, 'schedules', actor.projectId, async (tx) => {
-    const launch = await saveLaunch(tx, actor, document, issues);
+    const launch = await saveLaunch(app, tx, actor, document, issues);
     await audit(tx, actor, 'schedule.create', launch.name, timing);
     return tx
       .insert(schedules)
@@ -89,7 +95,7 @@ export async function changeSchedule(app: App, actor: Actor, patch: SchedulePatc
     const timing = { cron: patch.cron ?? old.cron, timeZone: patch.timeZone ?? old.timeZone };
     const issues = await timingIssues(timing);
     const launch =
-      patch.document === undefined ? undefined : await saveLaunch(tx, actor, patch.document, issues);
+      patch.document === undefined ? undefined : await saveLaunch(app, tx, actor, patch.document, issues);
     if (issues.length > 0) throw invalid(issues);
     const paused = patch.paused ?? old.nextAt === null;
     const retimed = timing.cron !== old.cron || timing.timeZone !== old.timeZone;
