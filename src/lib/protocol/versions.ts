@@ -19,10 +19,12 @@ import {
   type Operations,
 } from './operation';
 import { run, runFilter, type TrialSummary } from './runs';
+import { revisionQuery } from './revision-query';
 
 export const newVersion = z.strictObject({
   id,
   label: z.string().trim().min(1, 'Give the version a label.').max(VERSION_LIMITS.label),
+  ...revisionQuery,
   /** Only the runs that the run table shows under this filter. */
   filter: runFilter.strict().optional(),
   /** Only these runs. */
@@ -57,6 +59,8 @@ export const frozenExperiment = z.object({
   /** The Overview's document, in Markdown. */
   notes: z.string(),
   attempts: z.int(),
+  /** Absent for the first, so that a later edit changes no hash. */
+  revision: z.int().optional(),
   /** How many runs it had, frozen or not. */
   runs: z.int(),
 });
@@ -64,7 +68,7 @@ export type FrozenExperiment = z.output<typeof frozenExperiment>;
 
 /** Of the frozen runs. As on the Overview, child runs are not counted. */
 export const frozenSummary = z.object({
-  totals: totals,
+  totals,
   agents: z.array(totals.extend(arm.pick({ id: true, agent: true, colour: true }).shape)),
   claims: z.array(claim),
   analysis,

@@ -5,6 +5,7 @@ import { found, Refusal } from '$lib/domain/refusal';
 import type { Experiment } from '$lib/protocol/experiments';
 import { experimentDocument } from '$lib/protocol/launch';
 import { requireRole, type Actor } from '../access/actor';
+import { offerArms } from '../arms/offer';
 import { audit } from '../audit/record';
 import type { App } from '../platform/app';
 import { lockName, type Db } from '../platform/db';
@@ -53,13 +54,13 @@ export async function closeLaunch(ledger: Ledger): Promise<Launched> {
 }
 
 /** The second phase, once the transaction has committed. */
-export async function finishLaunch(
+export function finishLaunch(
   app: App,
   { projectId }: Pick<Actor, 'projectId'>,
   { experiment, announce }: Launched,
 ): Promise<Experiment> {
   announce?.(app);
-  return experiment;
+  return offerArms(app, projectId, experiment);
 }
 
 type Options = Partial<Idempotency> & { scheduleId?: string; start?: boolean };

@@ -19,6 +19,8 @@ import { decide } from '../policy/decide';
 import { readPolicy } from '../policy/read';
 import { secretIssues } from '../secrets/grants';
 import { approvalIssues } from '../secrets/task-approvals';
+import { serviceIssues } from '../services/preflight';
+import { pinLaunchedParts } from '../subjects/parts';
 import { subjectIssues } from '../subjects/preflight';
 import { machineProblem } from '../workers/registry';
 import { judgingIssues, placeCriteria } from './criteria-issues';
@@ -105,8 +107,9 @@ export async function readinessIssues(
   const problem = machine && (await machineProblem(db, machine.content.kind));
   return [
     ...(await secretIssues(db, projectId, agents, actor)),
-    ...(await approvalIssues(db, actor, { tasks, agents, assets })),
+    ...(await approvalIssues(db, actor, { tasks, agents, assets, criteria })),
     ...(await subjectIssues(db, projectId, agents, placeCriteria(criteria, tasks))),
+    ...(await serviceIssues(app, db, projectId, agents)),
     ...(problem ? [{ path: 'machine', message: problem }] : []),
   ];
 }
@@ -138,7 +141,8 @@ export async function preflight(
     ]);
   }
   const tasks = await resolve(scope, 'task', parts.tasks, (index) => `tasks.${index}`);
-  const agents = await resolve(scope, 'subject', parts.agents, (index) => `agents.${index}`);
+  const given = await resolve(scope, 'subject', parts.agents, (index) => `agents.${index}`);
+  const agents = await pinLaunchedParts(db, projectId, given, issues);
   const [machine] = await resolve(scope, 'machine', [parts.machine], () => 'machine');
   const [objective] = await resolve(scope, 'objective', [parts.objective], () => 'objective');
   const criteria =

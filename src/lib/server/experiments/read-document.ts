@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalid, type Issue } from '$lib/domain/refusal';
 import { experimentDocument, type ExperimentDocument } from '$lib/protocol/launch';
-import { issuesOf } from '$lib/protocol/operation';
+import { issuesOf, tryParse } from '$lib/protocol/operation';
 
 type Entries<Field extends 'tasks' | 'agents'> = (ExperimentDocument[Field][number] | undefined)[];
 
@@ -26,9 +26,10 @@ export function readDocument(input: unknown): {
   parts: ReadableParts;
   issues: Issue[];
 } {
-  const result = experimentDocument.safeParse(input);
+  const result = tryParse(experimentDocument, input);
   if (result.success) return { document: result.data, parts: result.data, issues: [] };
   const issues = issuesOf(result.error);
+  if (result.isPartial) throw invalid(issues);
   const parts = readable.safeParse(input);
   if (!parts.success) throw invalid(issues);
   return { parts: parts.data, issues };

@@ -6,6 +6,7 @@ import type { Experiment } from '$lib/protocol/experiments';
 import type { ByRevision } from '$lib/protocol/revision-query';
 import type { Revise, Revised } from '$lib/protocol/revisions';
 import { requireRole, type Actor } from '../access/actor';
+import { retryRefusedArms } from '../arms/offer';
 import { audit } from '../audit/record';
 import { unusable } from '../definitions/issues';
 import { findDefinitions } from '../definitions/read';
@@ -111,16 +112,13 @@ export async function reviseExperiment(app: App, actor: Actor, input: Revise): P
     return { launched: await closeLaunch(ledger), created, number, wasStarted };
   });
   const current = await finishLaunch(app, actor, launched);
-  if (input.start) return { created, experiment: wasStarted ? await startAgain(app, actor, id) : current };
+  if (input.start)
+    return { created, experiment: wasStarted ? await retryRefusedArms(app, actor, { id }) : current };
   return { created, experiment: await getExperiment(app, actor, { id, revision: number }) };
 }
 
 function pinsOf({ tasks, agents }: Pinned): Pins {
   return { tasks: tasks.map(({ saved }) => saved), agents: agents.map(({ saved }) => saved) };
-}
-
-function startAgain(app: App, actor: Actor, id: string): Promise<Experiment> {
-  return getExperiment(app, actor, { id });
 }
 
 async function archivedIssues(
@@ -178,5 +176,5 @@ export async function startRevision(
     await start(ledger, actor, { ...pinned.revision, tasks: pinsOf(pinned).tasks, agents: pinned.agents });
     return closeLaunch(ledger);
   });
-  return launched ? finishLaunch(app, actor, launched) : startAgain(app, actor, id);
+  return launched ? finishLaunch(app, actor, launched) : retryRefusedArms(app, actor, { id });
 }

@@ -1,7 +1,8 @@
-import { Refusal } from '$lib/domain/refusal';
+import { found, Refusal } from '$lib/domain/refusal';
 import { plural } from '$lib/domain/text';
 import type { DefinitionKind } from '$lib/protocol/definitions';
 import type { Actor } from '../access/actor';
+import { armOnStart } from '../arms/offer';
 import { saveDefinitions, type Pin } from '../definitions/save';
 import { insertRows, type Db } from '../platform/db';
 import { newId } from '../platform/ids';
@@ -160,6 +161,8 @@ export async function createRuns(ledger: Ledger, actor: Actor, start: Start): Pr
     .where(isRevision(experiment.id, number));
 
   const ownArms = ledger.arms.toSorted((a, b) => a.position - b.position);
+  const contents = new Map(start.agents.map(({ key, content }) => [key, content]));
+  for (const arm of ownArms) ledger.amendArm(arm, armOnStart(found(contents.get(arm.agent), 'agent')));
   const added = [];
   // Agents take turns on each task, so that a partial result already compares like with like.
   for (const { key: task, versionId: taskVersionId } of tasks) {

@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { found, invalid, Refusal, type Issue } from '$lib/domain/refusal';
+import { capReached } from '$lib/domain/spend-cap';
 import { isLive } from '$lib/domain/status';
 import type { Fork } from '$lib/protocol/lineage';
 import type { RunDetail } from '$lib/protocol/runs';
@@ -10,10 +11,11 @@ import { definitionVersions } from '../definitions/schema';
 import type { ArmRow } from '../experiments/schema';
 import type { App } from '../platform/app';
 import { newId } from '../platform/ids';
+import { policyIssues } from '../policy/enforce';
 import { withLedger, type Ledger } from '../runs/ledger';
 import { getRun } from '../runs/read';
 import type { RunRow } from '../runs/schema';
-import { secretIssues, secretsAskedBy } from '../secrets/grants';
+import { guardedAgent, secretIssues, secretsAskedBy } from '../secrets/grants';
 import { subjectIssues } from '../subjects/preflight';
 import { machineProblem } from '../workers/registry';
 
@@ -22,6 +24,7 @@ async function armIssues(
   { tx, experiment }: Ledger,
   arm: ArmRow,
   inOthersWorkspace: boolean,
+  withNewPrompt: boolean,
 ): Promise<Issue[]> {
   const [pinned] = await tx
     .select()
@@ -43,6 +46,14 @@ async function armIssues(
           },
         ]
       : []),
+    ...(withNewPrompt && (await guardedAgent(tx, experiment.projectId, agents))
+      ? [
+          {
+            path: 'prompt',
+            message: `"${arm.agent}" holds a secret, so only an admin can give it a new prompt.`,
+          },
+        ]
+      : []),
     ...(problem ? [{ path: 'machine', message: problem }] : []),
   ];
 }
@@ -59,17 +70,34 @@ async function addChild(app: App, actor: Actor, id: string, fork?: Omit<Fork, 'i
   const childId = newId();
   await withLedger(app, { experimentId: experiment.id }, async (ledger) => {
     const parent = found((await ledger.loadByIds([id])).get(id), 'run');
+    ledger.requireCurrent(parent);
     const own = ledger.arms.find((arm) => arm.id === parent.armId);
     if (!own)
       throw new Refusal('wrong_state', 'This run was reported or imported, so Crossrun cannot run it.');
     const agent = fork?.agent ?? own.agent;
-    const arm = ledger.arms.find((one) => one.agent === agent && one.revisionId === own.revisionId);
+    const arm = ledger.arms.find((one) => one.agent === agent);
     const inOthersWorkspace =
       actor.role !== 'admin' && agent !== own.agent && Boolean(fork?.keepWorkspace || parent.fork?.workspace);
+    const withNewPrompt =
+      actor.role !== 'admin' &&
+      (fork?.prompt ?? (agent === own.agent ? undefined : parent.fork?.prompt)) !== undefined;
     const issues = arm
-      ? await armIssues(ledger, arm, inOthersWorkspace)
+      ? [
+          ...(await armIssues(ledger, arm, inOthersWorkspace, withNewPrompt)),
+          ...(await policyIssues(ledger, { arms: [arm], added: 1 })),
+        ]
       : [{ path: 'agent', message: `This experiment has no agent "${agent}".` }];
     if (!arm || issues.length > 0) throw invalid(issues);
+    if (arm.state !== 'accepted')
+      throw new Refusal(
+        'wrong_state',
+        `The owner of "${agent}" has not accepted its arm. Use "Retry refused arms" first.`,
+      );
+    if (capReached(ledger.experiment))
+      throw new Refusal(
+        'wrong_state',
+        'This experiment has reached its spend cap. Raise the cap on its page first.',
+      );
     // What the parent itself had changed holds for its children too.
     const changes = {
       prompt: fork?.prompt ?? parent.fork?.prompt,

@@ -1,5 +1,7 @@
+import { linksOf } from '$lib/domain/chains';
 import { violationsOf, type Use } from '$lib/domain/policy';
 import type { Policy, PolicyDecision } from '$lib/protocol/policy';
+import type { AgentContent } from '$lib/protocol/subjects';
 import { placeCriteria } from '../experiments/criteria-issues';
 import type { Work } from '../experiments/preflight';
 
@@ -7,9 +9,13 @@ type Parts = Pick<Work, 'tasks' | 'agents' | 'criteria'> & { machine?: { key: st
 
 function useOf({ tasks, agents, criteria, machine }: Parts, runs: number): Use {
   const judges = placeCriteria(criteria, tasks).map(({ path, criterion }) => ({ path, content: criterion }));
+  const links = agents.flatMap(({ path, content }) =>
+    linksOf<AgentContent>(content).map((link, index) => ({ ...link, path: `${path}.chain.${index}` })),
+  );
+  const savedLinks = links.filter(({ version }) => version !== undefined);
   return {
-    subjects: agents.map(({ path, key }) => ({ path, name: key })),
-    models: [...agents, ...judges].flatMap(({ path, content }) =>
+    subjects: [...agents, ...savedLinks].map(({ path, key }) => ({ path, name: key })),
+    models: [...agents, ...links, ...judges].flatMap(({ path, content }) =>
       content.model ? { path, name: content.model } : [],
     ),
     machines: machine ? [{ path: 'machine', name: machine.key }] : [],

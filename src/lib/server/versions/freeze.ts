@@ -9,6 +9,7 @@ import type { FrozenRun, NewVersion, Version } from '$lib/protocol/versions';
 import { requireRole, type Actor } from '../access/actor';
 import { findExperiment } from '../experiments/read';
 import { experiments } from '../experiments/schema';
+import { ofScope, runScope } from '../experiments/scope';
 import type { App } from '../platform/app';
 import { among, insertRows, sqlState, type Db } from '../platform/db';
 import { newId } from '../platform/ids';
@@ -63,11 +64,12 @@ async function freeze(tx: Db, actor: Actor, input: NewVersion): Promise<string> 
     .from(experiments)
     .where(and(eq(experiments.id, input.id), eq(experiments.projectId, projectId)))
     .for('key share');
-  const { id, name, question, attempts, arms } = found(
-    await findExperiment(tx, projectId, input.id),
+  const { id, name, question, attempts, arms, revision } = found(
+    await findExperiment(tx, projectId, input.id, input.revision),
     'experiment',
   );
-  const matching = await selection(tx, projectId, input);
+  const scope = await runScope(tx, projectId, input);
+  const matching = await selection(tx, projectId, scope, input);
   const notes = (await findText(tx, projectId, `overview:${id}`))?.plain ?? '';
   const experiment = {
     id,
@@ -75,7 +77,8 @@ async function freeze(tx: Db, actor: Actor, input: NewVersion): Promise<string> 
     question,
     notes,
     attempts,
-    runs: await tx.$count(runs, eq(runs.experimentId, id)),
+    ...(revision > 1 && { revision }),
+    runs: await tx.$count(runs, ofScope(scope)),
   };
   const versionId = newId();
   const figures = new Figures(arms);

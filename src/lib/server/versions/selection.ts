@@ -1,7 +1,8 @@
-import { and, eq, sql, type SQL } from 'drizzle-orm';
+import { and, sql, type SQL } from 'drizzle-orm';
 import { invalid } from '$lib/domain/refusal';
 import { storable } from '$lib/domain/text';
 import type { NewVersion } from '$lib/protocol/versions';
+import { isWhole, ofScope, type RunScope } from '../experiments/scope';
 import { among, type Db } from '../platform/db';
 import { runs } from '../runs/schema';
 import { conditionsOf } from '../runs/table';
@@ -10,14 +11,17 @@ import { matching } from '../tracking/find';
 
 const UNKNOWN_RUNS_NAMED = 20;
 
-async function requireOwnRuns(tx: Db, experimentId: string, runIds: string[]): Promise<void> {
+async function requireOwnRuns(tx: Db, scope: RunScope, runIds: string[]): Promise<void> {
   const unknown = await tx.execute<{ place: number }>(sql`
     select place::int - 1 place from unnest(${sql.param(runIds)}::text[]) with ordinality as named(id, place)
-    where not exists (select from ${runs} where ${runs.id} = named.id and ${runs.experimentId} = ${experimentId})
+    where not exists (select from ${runs} where ${runs.id} = named.id and ${ofScope(scope)})
     order by 1 limit ${UNKNOWN_RUNS_NAMED}`);
   if (unknown.length > 0)
     throw invalid(
-      unknown.map(({ place }) => ({ path: `runIds.${place}`, message: 'This experiment has no such run.' })),
+      unknown.map(({ place }) => ({
+        path: `runIds.${place}`,
+        message: `This ${isWhole(scope) ? 'experiment' : 'revision'} has no such run.`,
+      })),
     );
 }
 
@@ -25,13 +29,14 @@ async function requireOwnRuns(tx: Db, experimentId: string, runIds: string[]): P
 export async function selection(
   tx: Db,
   projectId: string,
+  scope: RunScope,
   { id, filter = {}, runIds }: NewVersion,
 ): Promise<SQL | undefined> {
   const conditions = conditionsOf(filter);
   const named = runIds?.map(storable);
-  const own = eq(runs.experimentId, id);
+  const own = ofScope(scope);
   if (!named && conditions.length === 0) return own;
-  if (named) await requireOwnRuns(tx, id, named);
+  if (named) await requireOwnRuns(tx, scope, named);
   const fields = await openFields(
     tx,
     { projectId, experimentIds: [id] },
