@@ -59,6 +59,7 @@ test('pages of tracked runs equal a plain sort, with stored, waiting, repeated a
   };
   const filters: [string[], (row: Row) => boolean][] = [
     [[], () => true],
+    [['metric.loss >= 0.1'], (row) => row.loss! >= 0.1],
     [['param.rate = 0.1'], (row) => row.rate === '0.1'],
     [['param.rate<9.5', 'metric.loss > 0'], (row) => Number(row.rate) < 9.5 && row.loss! > 0],
   ];
@@ -85,9 +86,10 @@ test('pages of tracked runs equal a plain sort, with stored, waiting, repeated a
 test('a label that many runs share is found along the index, and follows changes', async () => {
   const first = await api('POST /tracked-runs', { experiment: 'Many', startedAt: 0, tags: { team: 'a' } });
   const id = first.experimentId;
+  const rateOf = (index: number) => (index % 9 > 2 ? `${(index * 7) % 50}` : ['', 'b', 'a'][index % 9]!);
   const many = Array.from({ length: 900 }, (_, index) => ({
     ...({ origin: 'imported', status: 'passed', name: `r${index}`, startedAt: index + 1 } as const),
-    params: { size: index % 2 ? 'odd' : 'even' },
+    params: { size: index % 2 ? 'odd' : 'even', ...(index % 9 > 0 && { rate: rateOf(index) }) },
   }));
   await withLedger(instance.app, { experimentId: id }, (ledger) => addReportedRuns(ledger, many));
   const query = { id, where: 'param.size = odd', sort: 'startedAt', order: 'desc', limit: 200 } as const;
@@ -95,6 +97,18 @@ test('a label that many runs share is found along the index, and follows changes
     many.flatMap(({ name }, index) => (index % 2 ? [name] : [])).reverse(),
   );
   expect(await everyPage({ id, status: 'passed', limit: 500 })).toHaveLength(900);
+
+  const [numbers, texts, none] = [[3, 4, 5, 6, 7, 8], [1, 2], [0]].map((rests) =>
+    [...many.keys()].filter((index) => rests.includes(index % 9)),
+  ) as [number[], number[], number[]];
+  numbers.sort((a, b) => Number(rateOf(b)) - Number(rateOf(a)));
+  texts.sort((a, b) => (a % 9) - (b % 9));
+  const named = (indexes: number[]) => indexes.map((index) => `r${index}`).join(' ');
+  const byRate = { id, sort: 'param.rate', order: 'desc', limit: 70 } as const;
+  expect(await names({ ...byRate, where: 'param.size' })).toBe(named([...numbers, ...texts, ...none]));
+  expect(await names({ ...byRate, where: 'param.rate >= 5' })).toBe(
+    named(numbers.filter((index) => Number(rateOf(index)) >= 5)),
+  );
 
   const long = 'x'.repeat(300);
   await api('POST /runs/:id/report', { id: first.id, tags: { team: 'b', 'a=b': long } });

@@ -23,10 +23,14 @@ export class SeriesGroup {
         [...this.#marks, ...curve.nonFinite].sort((a, b) => a.step - b.step),
         this.width,
       );
-    for (const { step, min, max, mean } of new Bucketing(this.width).addBuckets(curve.buckets).finish()) {
+    const buckets =
+      curve.width === this.width
+        ? curve.buckets
+        : new Bucketing(this.width).addBuckets(curve.buckets).finish();
+    for (const { step, min, max, mean } of buckets) {
       const place = Math.floor(step / this.width);
-      const bucket = this.#buckets.get(place) ?? { step, time: 0, min, max, mean, count: 0 };
-      this.#buckets.set(place, bucket);
+      let bucket = this.#buckets.get(place);
+      if (!bucket) this.#buckets.set(place, (bucket = { step, time: 0, min, max, mean, count: 0 }));
       bucket.count++;
       bucket.step = Math.min(bucket.step, step);
       bucket.min = Math.min(bucket.min, min);

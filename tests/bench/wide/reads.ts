@@ -37,6 +37,9 @@ const QUERIES: Record<string, string[]> = {
   'GET /criterion-tries/trials': ['q=task-99'],
 };
 
+/** Their time is that of the outside service which they ask. */
+const RELAYED = ['GET /connections/:id/workflows'];
+
 /** A route that needs nothing is read once, and any other once for each sample of its collection. */
 function readsOf(
   route: string,
@@ -60,7 +63,7 @@ function readsOf(
 
 export function callReads(samples: Samples): Read[] {
   return Object.entries(operations).flatMap(([call, { input }]) => {
-    if (!call.startsWith('GET ')) return [];
+    if (!call.startsWith('GET ') || RELAYED.includes(call)) return [];
     const { required = [] } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
     const inPath = Array.from(call.matchAll(/:(\w+)/g), ([, name]) => name!);
     const needs = [...new Set([...inPath, ...required])];

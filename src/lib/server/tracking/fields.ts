@@ -42,11 +42,6 @@ export function isNumeric(field: Field): boolean {
   return field.key === 'endedAt';
 }
 
-/** Null for text that is no number. The lengths keep the cast within range. */
-export function numberIn(text: SQL): SQL {
-  return sql`substring(${text} from '^[-+]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30})(?:[eE][-+]?0?[0-9]{1,2})?$')::float8`;
-}
-
 /** Experiments that are known to be the project's. */
 export interface Scope {
   projectId: string;

@@ -46,19 +46,26 @@ export function listRunFields(
         where ${mentions(sql`key`, q)} order by 1 limit ${MOST + 1}`);
       return { keys: rows.slice(0, MOST).map(({ key }) => key), more: rows.length > MOST };
     }
+    const pinnedTasks = sql`${revisions}, jsonb_array_elements_text(task_version_ids) pinned
+      join ${definitionVersions} on ${definitionVersions.id} = pinned`;
+    const verdictsOf = (which: SQL): SQL => sql`select jsonb_array_elements(verdicts) ->> 'key' from ${trials}
+      where id = any(array(select trial_id from ${runs} where experiment_id = ${id} ${which}))`;
+    const searched = [
+      sql`select jsonb_array_elements(content -> 'checks') ->> 'key' from ${pinnedTasks} where experiment_id = ${id}`,
+      verdictsOf(sql`and arm_id is null and score is not null`),
+    ];
     return {
       metric: await listed(metricKeysIn(id, q, MOST + 1)),
       param: await listed(labels('param')),
       tag: await listed(
         labels('tag'),
-        sql`select unnest(tags) from ${revisions}, jsonb_array_elements_text(task_version_ids) pinned
-          join ${definitionVersions} on ${definitionVersions.id} = pinned
-          join ${definitions} on ${definitions.id} = definition_id where experiment_id = ${id}`,
+        sql`select unnest(tags) from ${pinnedTasks} join ${definitions} on ${definitions.id} = definition_id
+          where experiment_id = ${id}`,
       ),
       criterion: await listed(
         sql`select jsonb_array_elements(criteria) ->> 'key' from ${revisions} where experiment_id = ${id}`,
-        sql`select jsonb_array_elements(verdicts) ->> 'key' from ${trials} where id = any(array(
-          select trial_id from ${runs} where experiment_id = ${id} order by position limit ${q ? null : SAMPLED_RUNS}))`,
+        verdictsOf(sql`order by position limit ${SAMPLED_RUNS}`),
+        ...(q ? searched : []),
       ),
     };
   });

@@ -1,6 +1,8 @@
 import { and, or, sql, type SQL } from 'drizzle-orm';
 import { orderOf, type Search } from './conditions';
-import { isNumeric, numberIn, type Fields } from './fields';
+import { isNumeric, type Fields } from './fields';
+import { INDEXED_CHARACTERS } from './labels';
+import { numberIn } from './schema';
 
 /** One of the values that runs are put in order by. */
 export interface Term {
@@ -12,9 +14,6 @@ export interface Term {
 /** A run's terms, as text. */
 export type Place = (string | null)[];
 
-/** Keeps a place short enough for a cursor. */
-const RANKED_CHARACTERS = 200;
-
 /** Numbers come first, then NaN, which Postgres would rank above them, then missing values. */
 export function termsOf(fields: Fields, order: Search['order']): Term[] {
   return order.flatMap(({ field, descending, natural }): Term[] => {
@@ -23,7 +22,12 @@ export function termsOf(fields: Fields, order: Search['order']): Term[] {
     if (field.kind === 'metric') return [number(sql`nullif(${value}, 'NaN')`), number(value)];
     if (isNumeric(field)) return [number(value)];
     if (!natural) return [{ value, isNumber: false, descending }];
-    const text = { value: sql`left(${value}, ${RANKED_CHARACTERS})`, isNumber: false, descending };
+    // As the labels' index ranks it, which also keeps a place short enough for a cursor.
+    const text = {
+      value: sql`(left(${value}, ${INDEXED_CHARACTERS}) collate "C")`,
+      isNumber: false,
+      descending,
+    };
     return field.kind === 'param' || field.kind === 'tag' ? [number(numberIn(value)), text] : [text];
   });
 }

@@ -1,4 +1,5 @@
-import { index, pgTable, primaryKey } from 'drizzle-orm/pg-core';
+import { sql, type SQL } from 'drizzle-orm';
+import { doublePrecision, index, pgTable, primaryKey } from 'drizzle-orm/pg-core';
 import type { Labels } from '../../domain/tracking';
 import { inProject } from '../access/schema';
 import { inExperiment } from '../experiments/schema';
@@ -18,7 +19,12 @@ export const runLabels = pgTable('run_labels', {
   tags: json<Labels>().notNull(),
 });
 
-/** A row for each param and tag, which finds and counts an experiment's runs by one, and lists its keys. */
+/** Null for text that is no number. The lengths keep the cast within range. */
+export function numberIn(text: SQL): SQL {
+  return sql`substring(${text} from '^[-+]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30})(?:[eE][-+]?0?[0-9]{1,2})?$')::float8`;
+}
+
+/** A row for each param and tag, which finds, ranks and counts an experiment's runs by one, and lists its keys. */
 export const labelIndex = pgTable(
   'label_index',
   {
@@ -28,10 +34,14 @@ export const labelIndex = pgTable(
     key: identifier().notNull(),
     /** Only its start, since an index entry is small. */
     value: identifier().notNull(),
+    number: doublePrecision().generatedAlwaysAs(numberIn(sql`value`)),
   },
   (table) => [
     primaryKey({ columns: [table.runId, table.kind, table.key] }),
     index('label_index_values').on(table.experimentId, table.kind, table.key, table.value, table.runId),
+    index('label_index_numbers')
+      .on(table.experimentId, table.kind, table.key, table.number, table.runId)
+      .where(sql`${table.number} is not null`),
   ],
 );
 
