@@ -59,6 +59,7 @@ ALTER TABLE "revisions" ADD COLUMN "first_position" integer DEFAULT 0;--> statem
 ALTER TABLE "revisions" ADD COLUMN "closed" jsonb;--> statement-breakpoint
 ALTER TABLE "revisions" ADD COLUMN "created_by" text;--> statement-breakpoint
 ALTER TABLE "secret_grants" ADD COLUMN "trust_members" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE "label_index" ADD COLUMN "number" double precision GENERATED ALWAYS AS (substring(value from '^[-+]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30})(?:[eE][-+]?0?[0-9]{1,2})?$')::float8) STORED;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "pid" integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "state" text DEFAULT 'serving' NOT NULL;--> statement-breakpoint
 ALTER TABLE "workers" ADD COLUMN "load" jsonb DEFAULT '[]' NOT NULL;--> statement-breakpoint
@@ -71,4 +72,5 @@ CREATE INDEX "conflicts_experiment_id_id_index" ON "conflicts" USING btree ("exp
 CREATE INDEX "handovers_run_id_index" ON "handovers" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "handovers_experiment_id_index" ON "handovers" USING btree ("experiment_id");--> statement-breakpoint
 CREATE INDEX "handovers_asked" ON "handovers" USING btree ("ask_at") WHERE "handovers"."ask_at" is not null;--> statement-breakpoint
-CREATE INDEX "arms_offered" ON "arms" USING btree ("offered_at") WHERE "arms"."state" = 'offered';
+CREATE INDEX "arms_offered" ON "arms" USING btree ("offered_at") WHERE "arms"."state" = 'offered';--> statement-breakpoint
+CREATE INDEX "label_index_numbers" ON "label_index" USING btree ("experiment_id","kind","key","number","run_id") WHERE "label_index"."number" is not null;
