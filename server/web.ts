@@ -5,13 +5,13 @@ import { getRequestListener } from '@hono/node-server';
 import { provideHost } from '$lib/protocol/in-process';
 import type { App } from '$lib/server/platform/app';
 import { packagePath } from '$lib/server/platform/package-path';
+import { drainer } from './http/drain';
 import { createApi } from './http/api';
 import { attachSockets } from './realtime/host';
 
 export type Middleware = (request: IncomingMessage, response: ServerResponse, next: () => void) => unknown;
 
-const API_PATH = /^\/(api\/|v1\/|healthz\b)/;
-const CLOSE_WITHIN_MS = 1_000;
+const API_PATH = /^\/(api\/|v1\/|healthz\b|metrics$)/;
 
 async function builtPages(): Promise<Middleware> {
   // Without it the adapter takes every request for https.
@@ -27,7 +27,13 @@ export async function startWeb(
   app: App,
   loadPages: (server: Server) => Promise<Middleware> = builtPages,
 ): Promise<{ close(): Promise<void> }> {
-  const api = createApi(app);
+  // An upload may take long, and a proxy's idle connection should not be closed under it.
+  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 65_000 });
+  const drain = drainer(server);
+  const metrics = app.config.metricsToken
+    ? (await import('./monitoring/metrics')).webMetrics(app, server)
+    : undefined;
+  const api = createApi(app, metrics);
   provideHost({ api: api.fetch, instanceId: app.instanceId });
   const serveApi = getRequestListener(api.fetch);
   let pages: Promise<Middleware> | undefined;
@@ -35,11 +41,12 @@ export async function startWeb(
   async function servePage(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.headers['x-forwarded-proto'] !== 'https') request.headers['x-forwarded-proto'] = 'http';
     const handler = await (pages ??= loadPages(server));
+    const started = performance.now();
     await handler(request, response, () => response.writeHead(404).end());
+    metrics?.time(request.method ?? '', 'page', response.statusCode, (performance.now() - started) / 1000);
   }
 
-  // An upload may take long, and a proxy's idle connection should not be closed under it.
-  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 65_000 }, (request, response) => {
+  server.on('request', (request, response) => {
     (API_PATH.test(request.url ?? '') ? serveApi : servePage)(request, response).catch((error: unknown) => {
       app.log.error(error);
       if (!response.headersSent) response.writeHead(500);
@@ -55,11 +62,5 @@ export async function startWeb(
   }
   // The API answers meanwhile. If this fails, the first request for a page reports it.
   (pages ??= loadPages(server)).catch(() => {});
-  return {
-    async close() {
-      const force = setTimeout(() => server.closeAllConnections(), CLOSE_WITHIN_MS);
-      await sockets.close();
-      clearTimeout(force);
-    },
-  };
+  return { close: () => drain(sockets.close(), app.config.graceSeconds) };
 }
