@@ -7,6 +7,8 @@ import type { Evaluation } from '$lib/protocol/evaluations';
 import type { Client } from '$lib/sdk/client';
 import { findConnection } from '$lib/sdk/connection';
 import { answer, type JsonOption } from './answer';
+import { EXIT } from './failure';
+import { findExperiment } from './named-experiment';
 import { Progress } from './progress';
 import { evaluationText } from './study-text';
 
@@ -27,19 +29,20 @@ export interface EvaluateOptions extends ObjectiveOptions {
 
 async function start(
   api: Client,
-  experimentId: string | undefined,
+  experiment: string | undefined,
   options: EvaluateOptions,
 ): Promise<Evaluation> {
   const { objective, objectiveVersion, rubric, predict, against, revision } = options;
-  if (predict && objective && !experimentId) {
+  if (predict && objective && !experiment) {
     const body = await readFile(predict).catch((error: Error) => {
       throw new Refusal('invalid', `The prediction cannot be read: ${error.message}`);
     });
     const file = { name: basename(predict), hash: (await api('POST /files', { body })).hash };
     return api('POST /evaluations', { mode: 'prospective', objective, objectiveVersion, file });
   }
-  if (predict || !experimentId)
-    throw new Refusal('invalid', "Give an experiment's id, or else --predict FILE with --objective KEY.");
+  if (predict || !experiment)
+    throw new Refusal('invalid', "Give an experiment's id or name, or else --predict FILE with --objective KEY.");
+  const { id: experimentId } = await findExperiment(api, experiment);
   if (options.simulated) {
     if (!objective) throw new Refusal('invalid', 'A prediction needs --objective KEY.');
     const simulated = { experimentId, revision };
@@ -68,10 +71,10 @@ async function graded(started: Evaluation): Promise<Evaluation> {
   }).finally(() => progress.end());
 }
 
-export function evaluate(experimentId: string | undefined, options: EvaluateOptions): Promise<void> {
+export function evaluate(experiment: string | undefined, options: EvaluateOptions): Promise<void> {
   async function call(api: Client): Promise<Evaluation> {
-    const evaluation = await graded(await start(api, experimentId, options));
-    if (evaluation.gateMet === false || evaluation.status === 'cancelled') process.exitCode = 1;
+    const evaluation = await graded(await start(api, experiment, options));
+    if (evaluation.gateMet === false || evaluation.status === 'cancelled') process.exitCode = EXIT.notMet;
     return evaluation;
   }
   return answer(options, call, evaluationText);

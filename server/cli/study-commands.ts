@@ -67,7 +67,7 @@ export function addEvaluateCommand(command: Command): void {
     "seal the output of the experiment's simulations as a prediction",
   );
   underObjective(withJson(command))
-    .argument('[experiment]', "a complete experiment's id")
+    .argument('[experiment]', "a complete experiment's id or name")
     .option('--revision <number>', 'an earlier revision of it', numeric)
     .option('--rubric <key>', 'grade the runs again under this rubric, leaving their own verdicts alone')
     .option('--agent <key>', 'only this agent; may be repeated', collect)

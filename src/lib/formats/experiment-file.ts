@@ -5,6 +5,7 @@ import type { StoredFile } from '../protocol/files';
 import type { ExperimentDocumentInput } from '../protocol/launch';
 import {
   bytesOf,
+  fileListsOf,
   isMapping,
   placeFiles,
   readYamlFile,
@@ -79,10 +80,7 @@ async function readTaskFile(path: string, mapping: Mapping, placeFile: PlaceFile
 
 function fileLists(document: Mapping): FileList[] {
   return ['tasks', 'agents'].flatMap((list) =>
-    [document[list]].flat().flatMap((owner, index) => [
-      { owner, name: 'files', path: `${list}.${index}.files` },
-      { owner: isMapping(owner) && owner.verifier, name: 'files', path: `${list}.${index}.verifier.files` },
-    ]),
+    [document[list]].flat().flatMap((owner, index) => fileListsOf(owner, `${list}.${index}`)),
   );
 }
 

@@ -1,0 +1,3 @@
+import { nearest, typed } from './spelling.mjs';
+
+console.log(nearest(typed));
