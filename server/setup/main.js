@@ -6,6 +6,7 @@ import { installPackages } from './packages.js';
 import { ROOT, run } from './run.js';
 import { installPrograms, installServers, PROGRAMS } from './system.js';
 import { nodeProblem } from './node-version.js';
+import { completePackage } from './complete-package.js';
 
 /**
  * In this process, so that npm's signals reach it and no second Node stays in memory.
@@ -43,6 +44,7 @@ const SCRIPTS = {
     if (process.env.npm_command === 'exec' && existsSync(join(ROOT, 'build/node/cli.js'))) return;
     await installPackages();
     await build('node', 'pages');
+    completePackage();
   },
   async build([target]) {
     await installPackages();

@@ -4,9 +4,9 @@ import { ROOT, run } from './run.js';
 
 /**
  * @param {string} lockFile
- * @returns {Record<string, { version: string, optional?: boolean }>}
+ * @returns {Record<string, { version: string, optional?: boolean, license?: string, dependencies?: object }>}
  */
-function packagesIn(lockFile) {
+export function packagesIn(lockFile) {
   const path = join(ROOT, lockFile);
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
 }
