@@ -18,6 +18,15 @@ export function addClientCommands(program: Command): void {
       '--baseline <experiment>',
       'exit with 1 on a significant drop against this experiment, by id or name',
     )
+    .option('--revise <experiment>', 'make it the next revision of this experiment, by id or name')
+    .addOption(
+      new Option('--save', 'save it without starting it').conflicts([
+        'detach',
+        'baseline',
+        'junit',
+        'summary',
+      ]),
+    )
     .option('--junit <file>', 'write the runs as JUnit XML')
     .option('--summary <file>', 'write the results as Markdown')
     .addOption(

@@ -21,6 +21,11 @@ const GROUPS: Record<string, [description: string, load: () => Promise<Fill>]> =
   ],
   tasks: ['import, save, tag and archive tasks', async () => (await library()).addTaskCommands],
   agents: ['save, tag and archive agents', async () => (await library()).addAgentCommands],
+  workflows: [
+    "save chains of agents, and services' workflows",
+    async () => (await library()).addWorkflowCommands,
+  ],
+  simulations: ['save and reseal simulations', async () => (await library()).addSimulationCommands],
   rubrics: ['save rubrics, and try them on a trial', async () => (await library()).addRubricCommands],
   assets: ['upload bundles of files for tasks to mount', async () => (await library()).addAssetCommands],
   machines: ['say where trials run', async () => (await library()).addMachineCommands],

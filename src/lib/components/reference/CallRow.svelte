@@ -47,13 +47,6 @@
   {#if open}
     <div class="grid items-start gap-x-8 gap-y-4 border-t bg-canvas p-4 xl:grid-cols-2">
       <div class="flex min-w-0 flex-col gap-4">
-        {#each Object.entries(PLACES) as [place, title] (place)}
-          {const fields = $derived(call.parameters.filter((one) => one.in === place))}
-          {#if fields.length > 0}
-            <div>{@render heading(title)}<FieldList forms={[fields]} marks="required" /></div>
-          {/if}
-        {/each}
-        {#if call.requestBody}{@render body('Body', call.requestBody.content, 'required')}{/if}
         {#if call.externalDocs}
           <p class="text-muted">
             Its messages are those of
@@ -64,6 +57,13 @@
         {:else}
           <CodeBlock code={curlOf(call, page.url.origin)} />
         {/if}
+        {#each Object.entries(PLACES) as [place, title] (place)}
+          {const fields = $derived(call.parameters.filter((one) => one.in === place))}
+          {#if fields.length > 0}
+            <div>{@render heading(title)}<FieldList forms={[fields]} marks="required" /></div>
+          {/if}
+        {/each}
+        {#if call.requestBody}{@render body('Body', call.requestBody.content, 'required')}{/if}
         <a class="link self-start text-xs" href="#{call.operationId}">Link to this call</a>
       </div>
       <div class="min-w-0">

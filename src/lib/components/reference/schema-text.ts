@@ -22,14 +22,17 @@ function nameOf(schema: JsonSchema): string[] {
     const item = typeOf(asSchema(schema.items));
     return [item.includes(' | ') ? `(${item})[]` : `${item}[]`];
   }
-  if (schema.type === 'object' && !schema.properties)
+  if (schema.type === 'object' && !schema.properties && !schema.required)
     return [`map of ${typeOf(asSchema(schema.additionalProperties))}`];
   return [schema.format ?? schema.type ?? 'any'].flat();
 }
 
 /** As `string | integer[]`. */
 export function typeOf(schema: JsonSchema): string {
-  return [...new Set(choicesOf(schema).flatMap(nameOf))].join(' | ');
+  // Text may be sent as a number or a boolean, for YAML's sake, and is read as text.
+  return [...new Set(choicesOf(schema).flatMap(nameOf))]
+    .join(' | ')
+    .replace('string | number | boolean', 'string');
 }
 
 /** Its bounds and its default. */
@@ -50,14 +53,17 @@ export function rulesOf(schema: JsonSchema): string {
 
 /** The fields of each form of object that it may be or hold. */
 export function formsOf(schema: JsonSchema): Field[][] {
-  return choicesOf(schema).flatMap(({ properties, required = [], items, additionalProperties }) => {
-    if (!properties)
-      return (items ?? additionalProperties) ? formsOf(asSchema(items ?? additionalProperties)) : [];
+  return choicesOf(schema).flatMap((choice) => {
+    const { required = [], items, additionalProperties } = choice;
+    const held = items ?? additionalProperties;
+    // A map whose keys are all known lists them as required.
+    const properties = choice.properties ?? Object.fromEntries(required.map((name) => [name, held]));
+    if (Object.keys(properties).length === 0) return held ? formsOf(asSchema(held)) : [];
     const fields = Object.entries(properties).map(([name, part]) => ({
       name,
       schema: asSchema(part),
       required: required.includes(name),
     }));
-    return fields.length > 0 ? [fields] : [];
+    return [fields];
   });
 }
