@@ -1,6 +1,7 @@
 import { Hono, type Context } from 'hono';
 import { LIMITS } from '$lib/domain/limits';
 import { Refusal, REFUSAL_STATUS } from '$lib/domain/refusal';
+import { ARCHIVE_LIMITS } from '$lib/formats/archives';
 import { operations, type Call } from '$lib/protocol/api';
 import { parse, type Operation } from '$lib/protocol/operation';
 import type { Actor } from '$lib/server/access/actor';
@@ -47,7 +48,7 @@ async function inputOf({ req }: Context, call: string, operation: Operation): Pr
   );
   return {
     ...Object.fromEntries(query),
-    ...(operation.upload && { body: bodyChunks(req.raw) }),
+    ...(operation.upload && { body: bodyChunks(req.raw, call === 'POST /archives' ? ARCHIVE_LIMITS.bytes : undefined) }),
     ...req.param(),
   };
 }

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { checkEntry, openWorld, readEntries, routeOf, type Send, type World } from '../support/access';
 
 let world: World;
@@ -33,3 +33,19 @@ function asPage(route: string): Send {
 for (const [key, entry] of (await readEntries()).filter(([key]) => key.startsWith('page '))) {
   test(key, () => checkEntry(world, entry, asPage(routeOf(key))));
 }
+
+test('a page may run only the scripts that it came with, and load nothing from elsewhere', async () => {
+  const nonces = new Set<string>();
+  for (const path of ['/sign-in', `/labs/experiments/${world.experimentId}`, '/no/such/page']) {
+    const response = await fetch(world.url + path, { headers: { cookie: world.callers[0]!.cookie } });
+    const policy = response.headers.get('content-security-policy') ?? '';
+    const [, nonce = ''] = /script-src 'self' 'nonce-([^']+)'(;|$)/.exec(policy) ?? [];
+    nonces.add(nonce);
+    for (const rule of ["default-src 'self'", "frame-ancestors 'none'", "form-action 'self'", "base-uri 'none'"])
+      expect(policy, path).toContain(rule);
+    expect(policy, path).not.toMatch(/https?:|\*|unsafe-eval/);
+    for (const [tag] of (await response.text()).matchAll(/<script(?! type="application\/json")[^>]*>/g))
+      expect(tag, path).toContain(`nonce="${nonce}"`);
+  }
+  expect(nonces.size).toBe(3);
+});

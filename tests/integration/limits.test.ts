@@ -37,6 +37,9 @@ test('a body that declares too much is refused before it is sent', async () => {
     ['/api/v1/experiments', LIMITS.jsonBodyBytes, '128 MiB'],
     ['/api/2.0/mlflow/runs/log-batch', LIMITS.jsonBodyBytes, '128 MiB'],
     ['/v1/traces', LIMITS.jsonBodyBytes, '32 MiB'],
+    ['/api/v1/files', LIMITS.fileBytes, '2 GiB'],
+    ['/api/v1/imports', LIMITS.fileBytes, '2 GiB'],
+    ['/api/v1/archives', LIMITS.fileBytes, '8 GiB'],
   ] as const) {
     const headers = { authorization: `Bearer ${instance.token}`, 'content-length': 10 * bytes };
     const request = httpRequest(instance.url + path, { method: 'POST', headers }).on('error', () => {});
