@@ -25,7 +25,7 @@ import { schemaRoutes } from './schema';
 type UseCase = (app: App, actor: Actor, input: unknown) => Promise<unknown>;
 
 /** A short body can ask these for a great many runs, which they hold in memory. */
-const LAUNCH = /^POST \/(experiments|.*\/(launch|start))$/;
+const LAUNCH = /^POST \/(experiments|experiments\/save|.*\/(launch|start|revisions))$/;
 
 const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
 
@@ -48,7 +48,9 @@ async function inputOf({ req }: Context, call: string, operation: Operation): Pr
   );
   return {
     ...Object.fromEntries(query),
-    ...(operation.upload && { body: bodyChunks(req.raw, call === 'POST /archives' ? ARCHIVE_LIMITS.bytes : undefined) }),
+    ...(operation.upload && {
+      body: bodyChunks(req.raw, call === 'POST /archives' ? ARCHIVE_LIMITS.bytes : undefined),
+    }),
     ...req.param(),
   };
 }

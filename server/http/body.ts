@@ -25,7 +25,10 @@ function tooLarge(most: number): Refusal {
 }
 
 /** Whoever stores an upload counts its bytes. One that declares too many is spared sending them. */
-export async function* bodyChunks(request: Request, most: number = LIMITS.fileBytes): AsyncGenerator<Uint8Array> {
+export async function* bodyChunks(
+  request: Request,
+  most: number = LIMITS.fileBytes,
+): AsyncGenerator<Uint8Array> {
   if (Number(request.headers.get('content-length')) > most)
     throw new Refusal('too_large', `An upload can hold at most ${most / 2 ** 30} GiB.`);
   if (request.body) yield* request.body as unknown as AsyncIterable<Uint8Array>;

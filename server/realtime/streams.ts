@@ -49,11 +49,13 @@ export function serveStreams(app: App, hub: Hub<SocketViewer>, socket: MemberSoc
   conn.transport.on('ready', catchUp);
 
   for (const event of ['subscribe', 'join'] as const) {
-    answer(app, socket, event, subscription, async ({ stream, since }, actor, share) => {
+    answer(app, socket, event, subscription, async ({ stream, since }, actor) => {
       if (viewer.streams.size >= LIMITS.socketStreams && !viewer.streams.has(stream)) {
         throw new Refusal('too_large', `A socket can follow at most ${LIMITS.socketStreams} streams.`);
       }
-      const { version } = await getStreamVersion(share, actor, { stream });
+      const { version } = await getStreamVersion(admissionOf(app).liveShare(actor.projectId), actor, {
+        stream,
+      });
       if (socket.connected) {
         viewer.streams.add(stream);
         hub.join(viewer, actor.projectId, stream, since, version);

@@ -24,7 +24,12 @@ const LONGEST_FLOOD_MS = 120_000;
 const KINDS = ['ingest', 'launches', 'subscriptions', 'slow reads'] as const;
 
 /** Gives what each sender repeats. */
-async function floodOf(kind: string, url: string, token: string, large: string): Promise<() => Promise<unknown>> {
+async function floodOf(
+  kind: string,
+  url: string,
+  token: string,
+  large: string,
+): Promise<() => Promise<unknown>> {
   const api = createClient({ url, token });
   const { send, bytes } = connectTo(url, token);
   if (kind === 'launches') return () => api('POST /experiments', { ...PARKED, repeats: 1_000 });
@@ -37,7 +42,12 @@ async function floodOf(kind: string, url: string, token: string, large: string):
       socket.close();
     };
   }
-  const metrics = Array.from({ length: 1_000 }, (_, step) => ({ key: 'loss', value: step, timestamp: 1, step }));
+  const metrics = Array.from({ length: 1_000 }, (_, step) => ({
+    key: 'loss',
+    value: step,
+    timestamp: 1,
+    step,
+  }));
   const batch = bytes({ run_id: (await api('POST /tracked-runs', {})).id, metrics });
   return () => send('/api/2.0/mlflow/runs/log-batch', batch);
 }
@@ -50,7 +60,11 @@ export async function floods({ api, url, token, databaseUrl }: Server) {
   const busy = (await createToken(db, { ...member, projectId, userId })).token;
   await db.$client.end();
   const tasks = ['a', 'b'].map((key) => ({ key, prompt: 'p' }));
-  const large = await createClient({ url, token: busy })('POST /experiments', { ...PARKED, tasks, repeats: 1_000 });
+  const large = await createClient({ url, token: busy })('POST /experiments', {
+    ...PARKED,
+    tasks,
+    repeats: 1_000,
+  });
 
   const { id } = await api('POST /experiments', PARKED);
   const viewer = io(url, { transports: ['websocket'], auth: { token }, forceNew: true });
@@ -60,7 +74,9 @@ export async function floods({ api, url, token, databaseUrl }: Server) {
     const times = [];
     while (times.length < CHANGES) {
       const name = `Change ${++changes}`;
-      const seen = new Promise((see) => viewer.on('frame', (frame) => frame.experiment.name === name && see(0)));
+      const seen = new Promise((see) =>
+        viewer.on('frame', (frame) => frame.experiment.name === name && see(0)),
+      );
       times.push(await timed(() => Promise.all([api('PATCH /experiments/:id', { id, name }), seen])));
       viewer.off('frame');
       await sleep(100);

@@ -46,7 +46,10 @@ const CASES: Record<string, [number, (server: Server, size: number) => Promise<u
   'JSON values': [
     LIMITS.jsonValues - 100,
     ({ url, token }, size) =>
-      connectTo(url, token).send('/api/2.0/mlflow/experiments/search', Buffer.from(`{"unknown":[${'{},'.repeat(size / 2)}0]}`)),
+      connectTo(url, token).send(
+        '/api/2.0/mlflow/experiments/search',
+        Buffer.from(`{"unknown":[${'{},'.repeat(size / 2)}0]}`),
+      ),
   ],
   'upload bytes': [
     LIMITS.fileBytes,
@@ -54,7 +57,14 @@ const CASES: Record<string, [number, (server: Server, size: number) => Promise<u
       const block = randomBytes(2 ** 20);
       const body = ReadableStream.from(range(size / block.length, () => block));
       const headers = { authorization: `Bearer ${token}` };
-      const sent = { method: 'POST', body, headers, duplex: 'half', redirect: 'error', window: null } as const;
+      const sent = {
+        method: 'POST',
+        body,
+        headers,
+        duplex: 'half',
+        redirect: 'error',
+        window: null,
+      } as const;
       assert.equal((await (await fetch(`${url}/api/v1/files`, sent)).json()).size, size);
     },
   ],
@@ -69,7 +79,9 @@ const CASES: Record<string, [number, (server: Server, size: number) => Promise<u
     LIMITS.yamlTaskTokens,
     async ({ api }, size) => {
       const tasks = range(size / 25, () => `- { key: t${fresh()}, prompt: *p }\n`);
-      const { hash } = await api('POST /files', { body: `- { key: a, prompt: &p "${'p'.repeat(1000)}" }\n${tasks.join('')}` });
+      const { hash } = await api('POST /files', {
+        body: `- { key: a, prompt: &p "${'p'.repeat(1000)}" }\n${tasks.join('')}`,
+      });
       await api('POST /task-imports', { hash, name: 'tasks.yaml' });
     },
   ],
@@ -77,7 +89,10 @@ const CASES: Record<string, [number, (server: Server, size: number) => Promise<u
     TRACKING_LIMITS.pointsPerReport,
     async ({ api, url, token }, size) => {
       const metrics = range(size, (step) => ({ key: 'loss', value: Math.random(), timestamp: step, step }));
-      await connectTo(url, token).call('/runs/log-batch', { run_id: (await api('POST /tracked-runs', {})).id, metrics });
+      await connectTo(url, token).call('/runs/log-batch', {
+        run_id: (await api('POST /tracked-runs', {})).id,
+        metrics,
+      });
     },
   ],
   'metric keys': [
@@ -92,13 +107,21 @@ const CASES: Record<string, [number, (server: Server, size: number) => Promise<u
   'param bytes': [
     TRACKING_LIMITS.detailBytes,
     ({ api }, size) =>
-      api('POST /tracked-runs', { params: Object.fromEntries(range(size / 64, () => [fresh(), fresh() + fresh()])) }),
+      api('POST /tracked-runs', {
+        params: Object.fromEntries(range(size / 64, () => [fresh(), fresh() + fresh()])),
+      }),
   ],
   spans: [
     IMPORT_LIMITS.otlpSpans,
     async ({ url, token }, size) => {
       const traceId = fresh() + fresh();
-      const spans = range(size, (n) => ({ traceId, spanId: fresh(), name: 'step', startTimeUnixNano: `${n + 1}000000`, endTimeUnixNano: `${n + 2}000000` }));
+      const spans = range(size, (n) => ({
+        traceId,
+        spanId: fresh(),
+        name: 'step',
+        startTimeUnixNano: `${n + 1}000000`,
+        endTimeUnixNano: `${n + 2}000000`,
+      }));
       const { send, bytes } = connectTo(url, token);
       assert.equal(await send('/v1/traces', bytes({ resourceSpans: [{ scopeSpans: [{ spans }] }] })), '{}');
     },
@@ -107,15 +130,21 @@ const CASES: Record<string, [number, (server: Server, size: number) => Promise<u
     LIMITS.sockets,
     async ({ api, url, token }, size) => {
       const { id, version } = await api('POST /experiments', PARKED);
-      const open = () => io(url, { transports: ['websocket'], auth: { token }, forceNew: true, timeout: 120_000 });
+      const open = () =>
+        io(url, { transports: ['websocket'], auth: { token }, forceNew: true, timeout: 120_000 });
       const sockets: ReturnType<typeof open>[] = [];
       await inParallel(size, 50, async (n) => {
         sockets[n] = open();
-        assert.ok((await sockets[n].emitWithAck('subscribe', { stream: `experiment:${id}`, since: version })).ok);
+        assert.ok(
+          (await sockets[n].emitWithAck('subscribe', { stream: `experiment:${id}`, since: version })).ok,
+        );
       });
       if (size === LIMITS.sockets) {
         sockets[size] = open();
-        assert.match(String(await new Promise((told) => sockets[size]!.on('connect_error', told))), /at most/);
+        assert.match(
+          String(await new Promise((told) => sockets[size]!.on('connect_error', told))),
+          /at most/,
+        );
       }
       for (const socket of sockets) socket.close();
     },
@@ -130,7 +159,10 @@ function webProcess(server: Server) {
   writeFileSync(`/proc/${pid}/clear_refs`, '5');
   return () => {
     const [user, system] = read(pid, 'stat').split(') ')[1]!.split(' ').slice(11, 13).map(Number);
-    return { cpu: 10 * (user! + system!), peak: Number(/VmHWM:\s*(\d+)/.exec(read(pid, 'status'))![1]) / 1024 };
+    return {
+      cpu: 10 * (user! + system!),
+      peak: Number(/VmHWM:\s*(\d+)/.exec(read(pid, 'status'))![1]) / 1024,
+    };
   };
 }
 

@@ -41,7 +41,12 @@ test('a page may run only the scripts that it came with, and load nothing from e
     const policy = response.headers.get('content-security-policy') ?? '';
     const [, nonce = ''] = /script-src 'self' 'nonce-([^']+)'(;|$)/.exec(policy) ?? [];
     nonces.add(nonce);
-    for (const rule of ["default-src 'self'", "frame-ancestors 'none'", "form-action 'self'", "base-uri 'none'"])
+    for (const rule of [
+      "default-src 'self'",
+      "frame-ancestors 'none'",
+      "form-action 'self'",
+      "base-uri 'none'",
+    ])
       expect(policy, path).toContain(rule);
     expect(policy, path).not.toMatch(/https?:|\*|unsafe-eval/);
     for (const [tag] of (await response.text()).matchAll(/<script(?! type="application\/json")[^>]*>/g))

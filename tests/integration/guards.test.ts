@@ -27,12 +27,16 @@ async function kitOf(token: string) {
   const mark = world.fresh();
   const content = { goal: 'Pass', measures: [{ key: 'passRate' }] };
   const objective = await api('POST /objectives', { key: 'goal', content });
+  const rows = [{ task: 'hello', agent: 'echo', values: { passRate: 1 } }];
+  const prediction = await api('POST /evaluations', { mode: 'prospective', objective: 'goal', rows });
   const agents = [...world.document.agents, { key: 'second', command: 'cat' }];
   const { id: experiment } = await api('POST /experiments', { ...world.document, agents, objective: 'goal' });
-  await vi.waitUntil(async () => (await api('GET /experiments/:id', { id: experiment })).status === 'complete', 60_000);
+  await vi.waitUntil(
+    async () => (await api('GET /experiments/:id', { id: experiment })).status === 'complete',
+    60_000,
+  );
   const run = (await api('GET /experiments/:id/runs', { id: experiment })).items[0]!.id;
   const { hash, size } = await api('POST /files', { body: mark });
-  const rows = [{ task: 'hello', agent: 'echo', values: { passRate: 1 } }];
   const imported = await api('POST /imports', { name: 'a.jsonl', body: claudeSession(mark, EXCHANGES) });
   const ids = {
     experiment,
@@ -44,7 +48,7 @@ async function kitOf(token: string) {
     tree: (await api('POST /trees', { entries: [{ path: 'a', kind: 'file', mode: 0o644, hash, size }] })).id,
     version: (await api('POST /experiments/:id/versions', { id: experiment, label: mark })).id,
     evaluation: (await api('POST /evaluations', { mode: 'retrospective', experimentId: experiment })).id,
-    prediction: (await api('POST /evaluations', { mode: 'prospective', objective: 'goal', rows })).id,
+    prediction: prediction.id,
     session: imported.items[0]!.id,
   };
   return { api, ids, size };
@@ -57,7 +61,7 @@ describe("beside a caller's own id, another project's answers as a missing one",
   beforeAll(async () => {
     [own, { ids: foreign }] = await Promise.all([kitOf(world.outsider.token), kitOf(world.token)]);
   });
-  const file = (hash: string) => ({ path: 'a', hash, size: own.size });
+  const file = (hash: string) => ({ path: 'a', hash });
   const withFile = (hash: string) => ({ key: world.fresh(), content: { files: [file(hash)] } });
 
   const CASES: [Call, (own: Ids, named: Ids) => object][] = [
@@ -67,41 +71,68 @@ describe("beside a caller's own id, another project's answers as a missing one",
     ['GET /runs/:id/panels', ({ run }, { trial }) => ({ id: run, trial })],
     ['GET /runs/:id/captures', ({ run }, { trial }) => ({ id: run, trial })],
     ['GET /trials/:id/alignment', ({ trial }, named) => ({ id: trial, beside: named.trial })],
-    ['GET /experiments/:id/drop', ({ experiment }, named) => ({ id: experiment, baseline: named.experiment })],
+    [
+      'GET /experiments/:id/drop',
+      ({ experiment }, named) => ({ id: experiment, baseline: named.experiment }),
+    ],
     ['GET /experiments/:id/compare', ({ experiment }, { run }) => ({ id: experiment, run })],
-    ['POST /experiments/:id/versions', ({ experiment }, { run }) => ({ id: experiment, label: 'v', runIds: [run] })],
+    [
+      'POST /experiments/:id/versions',
+      ({ experiment }, { run }) => ({ id: experiment, label: 'v', runIds: [run] }),
+    ],
     ['GET /versions/:id/runs/:run', ({ version }, { run }) => ({ id: version, run })],
     ['GET /versions/:id/diff/:other', ({ version }, named) => ({ id: version, other: named.version })],
     ['GET /trees/:id/diff', ({ tree }, named) => ({ id: tree, from: named.tree })],
     ['GET /patch', ({ hash }, named) => ({ from: named.hash, to: hash })],
     ['POST /trees/missing', (_, { hash }) => ({ hashes: [hash] })],
-    ['POST /trees', (_, { hash }) => ({ entries: [{ ...file(hash), kind: 'file', mode: 0o600 }] })],
+    [
+      'POST /trees',
+      (_, { hash }) => ({ entries: [{ ...file(hash), kind: 'file', mode: 0o600, size: own.size }] }),
+    ],
     ['POST /runs/:id/captures', ({ run }, { tree }) => ({ id: run, tree, step: 1 })],
     ['POST /assets', (_, { hash }) => withFile(hash)],
     ['POST /tasks', (_, { hash }) => ({ key: world.fresh(), content: { prompt: 'p', files: [file(hash)] } })],
-    ['POST /agents', (_, { hash }) => ({ key: world.fresh(), content: { command: 'cat', files: [file(hash)] } })],
+    [
+      'POST /agents',
+      (_, { hash }) => ({ key: world.fresh(), content: { command: 'cat', files: [file(hash)] } }),
+    ],
     ['POST /machines', (_, { hash }) => ({ key: world.fresh(), content: { rootfs: { hash } } })],
     ['PATCH /tasks', (_, { task }) => ({ ids: [task], addTags: ['seen'] })],
     ['GET /evaluations', (_, { objective }) => ({ objectiveId: objective })],
     ['GET /evaluations', (_, { experiment }) => ({ experimentId: experiment })],
-    ['POST /evaluations', (_, { experiment }) => ({ mode: 'retrospective', objective: 'goal', experimentId: experiment })],
     [
       'POST /evaluations',
-      ({ experiment }, { prediction }) => ({ mode: 'actualVersusPredicted', experimentId: experiment, predictionId: prediction }),
+      (_, { experiment }) => ({ mode: 'retrospective', objective: 'goal', experimentId: experiment }),
+    ],
+    [
+      'POST /evaluations',
+      ({ experiment }, { prediction }) => ({
+        mode: 'actualVersusPredicted',
+        experimentId: experiment,
+        predictionId: prediction,
+      }),
     ],
     [
       'POST /comparisons',
       ({ evaluation }, named) => ({
-        candidates: [{ evaluationId: evaluation, agent: 'echo' }, { evaluationId: named.evaluation, agent: 'second' }],
+        candidates: [
+          { evaluationId: evaluation, agent: 'echo' },
+          { evaluationId: named.evaluation, agent: 'second' },
+        ],
       }),
     ],
   ];
 
   test.each(CASES)('%s', async (call, inputOf) => {
-    const missing = Object.fromEntries(Object.entries(foreign).map(([name, id]) => [name, '0'.repeat(id.length)]));
+    const missing = Object.fromEntries(
+      Object.entries(foreign).map(([name, id]) => [name, '0'.repeat(id.length)]),
+    );
     const ask = (named: object) => own.api(call, inputOf(own.ids, named as Ids) as never) as Promise<unknown>;
     const told = async (named: object) =>
-      JSON.stringify(await ask(named).catch((refusal: unknown) => refusal)).replace(/\b[0-9a-z]{12,64}\b/g, 'ID');
+      JSON.stringify(await ask(named).catch((refusal: unknown) => refusal)).replace(
+        /\b[0-9a-z]{12,64}\b/g,
+        'ID',
+      );
     expect(await told(foreign)).toBe(await told(missing));
     // The call is a sound one: only the id was wrong.
     await ask(own.ids);
@@ -112,8 +143,12 @@ describe("beside a caller's own id, another project's answers as a missing one",
     expect(JSON.stringify(await own.api('GET /runs/:id/ancestors', { id }))).not.toContain('hello');
     expect(await world.api('GET /runs/:id/related', { id: foreign.run })).toMatchObject({ items: [] });
     await own.api('POST /attributions', { sessions: [foreign.session], runId: own.ids.run });
-    expect((await own.api('GET /runs/:id/sessions', { id: own.ids.run })).items).toMatchObject([{ session: null }]);
-    await expect(own.api('POST /tracked-runs', { id: foreign.run })).rejects.toMatchObject({ name: 'Refusal' });
+    expect((await own.api('GET /runs/:id/sessions', { id: own.ids.run })).items).toMatchObject([
+      { session: null },
+    ]);
+    await expect(own.api('POST /tracked-runs', { id: foreign.run })).rejects.toMatchObject({
+      name: 'Refusal',
+    });
   });
 });
 
@@ -121,9 +156,13 @@ test("a sign-in writes, and opens a socket, only from Crossrun's own pages", asy
   const { cookie } = world.callers.find(({ role }) => role === 'admin')!;
   const { port } = new URL(world.url);
   const write = async (method: string, path: string, origin?: string) =>
-    (await fetch(world.url + path, { method, body: '{}', headers: { cookie, ...(origin && { origin }) } })).status;
+    (await fetch(world.url + path, { method, body: '{}', headers: { cookie, ...(origin && { origin }) } }))
+      .status;
   const open = (origin?: string) =>
-    connect(world.url, undefined, { extraHeaders: { cookie, ...(origin && { origin }) }, reconnection: false });
+    connect(world.url, undefined, {
+      extraHeaders: { cookie, ...(origin && { origin }) },
+      reconnection: false,
+    });
 
   for (const origin of [undefined, 'null', 'http://127.0.0.1:1', `http://127.0.0.1.other.test:${port}`]) {
     for (const [method, path] of [
@@ -135,7 +174,8 @@ test("a sign-in writes, and opens a socket, only from Crossrun's own pages", asy
       expect(await write(method, path, origin), `${method} ${path} from ${origin}`).toBe(403);
     await expect(open(origin)).rejects.toMatchObject({ data: { code: 'forbidden' } });
   }
-  for (const path of ['/v1/traces', '/api/2.0/mlflow/runs/create']) expect(await write('POST', path, world.url)).toBe(401);
+  for (const path of ['/v1/traces', '/api/2.0/mlflow/runs/create'])
+    expect(await write('POST', path, world.url)).toBe(401);
   expect(await write('POST', '/api/v1/files', world.url)).toBe(201);
   await open(world.url);
   const read = await fetch(`${world.url}/api/v1/me`, { headers: { cookie, origin: 'http://other.test' } });
@@ -181,14 +221,20 @@ test('a webhook is judged by the address that its name leads to, and follows no 
   onTestFinished(() => void receiver.close());
   await once(receiver, 'listening');
   const { port } = receiver.address() as AddressInfo;
-  expect(await post(`http://localhost:${port}/named`, {}, '{}')).toEqual({ delivered: false, result: 'It is refused.' });
+  expect(await post(`http://localhost:${port}/named`, {}, '{}')).toEqual({
+    delivered: false,
+    result: 'It is refused.',
+  });
   expect(await post(`http://127.0.0.1:${port}/direct`, {}, '{}')).toMatchObject({ delivered: false });
   expect(asked).toEqual(['/direct']);
 });
 
 test('a connection cannot be saved with a link-local address', async () => {
   // Saving connects to nothing.
-  const saved = world.api('POST /connections', { provider: 'openai-compatible', baseUrl: 'http://[fe80::1]/v1' });
+  const saved = world.api('POST /connections', {
+    provider: 'openai-compatible',
+    baseUrl: 'http://[fe80::1]/v1',
+  });
   await expect(saved).rejects.toThrow('link-local');
 });
 
@@ -199,9 +245,17 @@ test("an agent finds neither the expected answer, the checks nor Crossrun's sett
     attempts: 2,
     tasks: [{ key: 'hidden', prompt: 'Look around.', expected, fields: { solution: expected } }],
     agents: [{ key: 'looks', command: look }],
-    rubric: [{ key: 'leaves', command: `cp "$CROSSRUN_TASK_FILE" . ; cp "$CROSSRUN_TASK_FILE" /tmp; false ${check}` }],
+    rubric: [
+      {
+        key: 'leaves',
+        command: `cp "$CROSSRUN_TASK_FILE" . ; cp "$CROSSRUN_TASK_FILE" /tmp; false ${check}`,
+      },
+    ],
   });
-  await vi.waitUntil(async () => (await world.api('GET /experiments/:id', { id })).status === 'complete', 60_000);
+  await vi.waitUntil(
+    async () => (await world.api('GET /experiments/:id', { id })).status === 'complete',
+    60_000,
+  );
   const [run] = (await world.api('GET /experiments/:id/runs', { id })).items;
   const trials = (await world.api('GET /runs/:id/trials', { id: run!.id })).items;
   expect(trials.map(({ status }) => status)).toEqual(['failed', 'failed']);

@@ -1,7 +1,8 @@
+import { win32 } from 'node:path';
 import { Readable } from 'node:stream';
 import { create as contentDisposition } from 'content-disposition';
 
-/** A download. Whatever it holds, a browser saves it and never runs it on Crossrun's origin. */
+/** A download. Whatever it holds, a browser saves it and never runs it on Crossrun's origin. Its name leads to no folder. */
 export function attachment(
   name: string,
   body: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
@@ -10,7 +11,7 @@ export function attachment(
   return new Response(Readable.toWeb(Readable.from(body, { objectMode: false })) as ReadableStream, {
     headers: {
       'content-type': 'application/octet-stream',
-      'content-disposition': contentDisposition(name),
+      'content-disposition': contentDisposition(win32.basename(name)),
       'content-security-policy': "sandbox; default-src 'none'",
       ...headers,
     },
