@@ -62,7 +62,6 @@ describe("beside a caller's own id, another project's answers as a missing one",
     [own, { ids: foreign }] = await Promise.all([kitOf(world.outsider.token), kitOf(world.token)]);
   });
   const file = (hash: string) => ({ path: 'a', hash });
-  const withFile = (hash: string) => ({ key: world.fresh(), content: { files: [file(hash)] } });
 
   const CASES: [Call, (own: Ids, named: Ids) => object][] = [
     ['GET /runs/:id/series', ({ run }, { trial }) => ({ id: run, key: 'loss', trial })],
@@ -90,7 +89,10 @@ describe("beside a caller's own id, another project's answers as a missing one",
       (_, { hash }) => ({ entries: [{ ...file(hash), kind: 'file', mode: 0o600, size: own.size }] }),
     ],
     ['POST /runs/:id/captures', ({ run }, { tree }) => ({ id: run, tree, step: 1 })],
-    ['POST /assets', (_, { hash }) => withFile(hash)],
+    [
+      'POST /assets',
+      (_, { hash }) => ({ key: world.fresh(), content: { files: [{ ...file(hash), size: own.size }] } }),
+    ],
     ['POST /tasks', (_, { hash }) => ({ key: world.fresh(), content: { prompt: 'p', files: [file(hash)] } })],
     [
       'POST /agents',
