@@ -1,29 +1,27 @@
 import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openBrowser, signedInPage } from '../support/browser';
 import { startInstance, type Instance } from '../support/instance';
+import { finished, SERVICE_KEY, startService } from '../support/service';
 
 let [instance, browser] = [] as unknown as [Instance, Browser];
 beforeAll(async () => void ([instance, browser] = await Promise.all([startInstance(), openBrowser()])));
 afterAll(() => Promise.all([browser.close(), instance.close()]));
 
-async function launch(name: string, command: string) {
+async function launch(name: string, command: string, ...others: object[]) {
   const { api } = instance;
   const { id } = await api('POST /experiments', {
     name,
     objective: 'loud',
     tasks: ['hello', 'world', 'again'].map((key) => ({ key, prompt: key, expected: key.toUpperCase() })),
-    agents: [
-      { key: 'upper', command },
-      { key: 'saver', command: 'tee out.txt' },
-    ],
+    agents: [{ key: 'upper', command }, { key: 'saver', command: 'tee out.txt' }, ...others],
     rubric: [{ key: 'exact', equals: '{{expected}}' }],
   });
   await vi.waitUntil(async () => (await api('GET /experiments/:id', { id })).status === 'complete', 90_000);
   return id;
 }
 
-test('define an objective, evaluate in each mode, compare, and see a regression', async () => {
+test('a study: a refused arm, a conflict, evaluations in each mode, a comparison and a regression', async () => {
   const { api } = instance;
   const page = await signedInPage(browser, instance, { expectedErrors: /422/ });
   const button = (name: string) => page.getByRole('button', { name, exact: true });
@@ -31,6 +29,18 @@ test('define an objective, evaluate in each mode, compare, and see a regression'
   const open = (path: string) => page.goto(path, { waitUntil: 'networkidle' });
   const row = (table: string, hasText: string) =>
     page.getByRole('table', { name: table }).getByRole('row').filter({ hasText });
+
+  const service = await startService();
+  onTestFinished(service.close);
+  await open('/settings/connections');
+  await button('Connect a workflow service').click();
+  await field('Name').fill('lab');
+  await field('Base URL').fill(service.url);
+  await field('API key').fill(SERVICE_KEY);
+  //shot service-form
+  await button('Connect and test').click();
+  await page.getByText('It lists 1 workflow.').waitFor();
+  //shot connections
 
   await open('/labs/objectives/new');
   await field('Key').fill('loud');
@@ -57,7 +67,56 @@ test('define an objective, evaluate in each mode, compare, and see a regression'
   await page.getByText(/Sealed at/).waitFor();
   await row('Scores', 'upper').getByText('80%').waitFor();
 
-  const experimentId = await launch('Shouting', 'tr a-z A-Z');
+  const prediction = page.url();
+
+  service.refusals.set('shout', {
+    reason: 'The key may not use this workflow.',
+    repair: 'Grant the key the scope shout:run.',
+  });
+  const shouter = { key: 'shouter', service: { connection: 'lab', workflow: 'shout', version: '1' } };
+  const experimentId = await launch('Shouting', 'tr a-z A-Z', shouter);
+  const runs = async () => (await api('GET /experiments/:id/runs', { id: experimentId })).items;
+  const before = await runs();
+  await open(`/labs/experiments/${experimentId}`);
+  await page.getByText('2 of 3 arms accepted, with 6 runs. 1 refused, with 3 runs not started.').waitFor();
+  await row('Arms', 'Service lab').getByText('Grant the key the scope shout:run.').waitFor();
+  await row('Arms', 'upper').getByText('3 of 3 settled').waitFor();
+  //shot refused
+
+  service.refusals.clear();
+  service.start = (run) => {
+    const { prompt } = run.dispatch.task;
+    run.ending = finished(prompt === 'world' ? 'a cached answer' : prompt.toUpperCase());
+  };
+  await button('Retry refused arms').click();
+  await row('Arms', 'shouter').getByText('3 of 3 settled').waitFor();
+  const after = await runs();
+  expect(after.map(({ id }) => id)).toEqual(before.map(({ id }) => id));
+  const accepted = (all: typeof before) => all.filter(({ agent }) => agent !== 'shouter');
+  expect(accepted(after)).toEqual(accepted(before));
+  expect(service.runs.size).toBe(3);
+
+  const disputed = after.find(({ agent, task }) => agent === 'shouter' && task === 'world')!;
+  const trials = async () => (await api('GET /runs/:id/trials', { id: disputed.id })).items;
+  const [kept] = await trials();
+  service.runOf(disputed.id).ending = finished('WORLD');
+  const side = (name: string) => page.getByRole('group', { name, exact: true });
+  await button('Ask the owners').click();
+  await side('Kept').getByText('a cached answer').waitFor();
+  await side('Reported').getByText('WORLD').waitFor();
+  //shot conflict
+  await side('Kept').getByRole('link', { name: 'Trial 1' }).click();
+  await page.getByRole('heading', { level: 1, name: 'world · shouter' }).waitFor();
+  await side('Kept').getByText('Failed').waitFor();
+  //shot trial
+  await button('Ask the service to resolve').click();
+  await side('Reported').getByRole('link', { name: 'Its trial' }).click();
+  await page.getByText('1 of 1 criteria met').waitFor();
+  await side('Kept').getByText('a cached answer').waitFor();
+  //shot resolved
+  expect(await trials()).toMatchObject([kept, { status: 'passed', answer: 'WORLD' }]);
+
+  await open(prediction);
   await page.getByRole('link', { name: 'Check against runs' }).click();
   await button('Evaluate').click();
   await page.getByRole('img', { name: 'Pass rate, actual against predicted' }).waitFor();
@@ -66,14 +125,14 @@ test('define an objective, evaluate in each mode, compare, and see a regression'
   await page.getByRole('link', { name: 'Compare', exact: true }).click();
   await field('Name').fill('Finals');
   await button('Compare').click();
-  await page.getByText('upper passes the gate, and saver does not.').waitFor();
+  await page.getByText(/passes the gate, and saver does not/).waitFor();
 
   await api('POST /rubrics', { key: 'saves', content: { criteria: [{ key: 'saved', file: 'out.txt' }] } });
   await instance.workers[0]!.stop();
   await open('/labs/evaluations/new');
   await field('Rubric').selectOption('saves');
   await button('Evaluate').click();
-  await page.getByText('0 of 6 runs graded').waitFor();
+  await page.getByText('0 of 9 runs graded').waitFor();
   await instance.addWorker();
   await row('Scores', 'saver').getByText('Gate passed').waitFor();
   await row('Evidence', 'saver').first().getByText('saved: met').waitFor();
