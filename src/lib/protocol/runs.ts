@@ -3,7 +3,7 @@ import { fieldOf, filterOf, KEYED_KINDS, TABLE_LIMITS } from '../domain/run-fiel
 import { RUN_ORIGINS, RUN_STATUSES, TRIAL_STATUSES } from '../domain/status';
 import { verdict } from './criteria';
 import { byId, id, listOf, paging, queryList, timestamp, type Operations } from './operation';
-import { revisionQuery } from './revision-query';
+import { byRevision, revisionQuery } from './revision-query';
 
 const unknownOrNumber = z.number().nullable();
 
@@ -41,7 +41,8 @@ const usage = z.object({
 });
 
 export const runDetail = run.extend(usage.shape).extend({
-  experiment: z.object({ id, name: z.string() }),
+  /** `revision` is given when the run's is not the current one. */
+  experiment: z.object({ id, name: z.string(), revision: z.int().optional() }),
   origin: z.enum(RUN_ORIGINS),
   parentId: id.nullable(),
   colour: z.int().nullable(),
@@ -181,7 +182,11 @@ export const runOperations = {
     input: byId.extend({ q: z.string().max(200).default('') }),
     output: runFields,
   },
-  'GET /experiments/:id/grid': { summary: 'Get the status of every launched run', input: byId, output: grid },
+  'GET /experiments/:id/grid': {
+    summary: 'Get the status of every launched run',
+    input: byRevision,
+    output: grid,
+  },
   'GET /experiments/:id/runs/:position': {
     summary: 'Get the run at a place in the grid',
     input: byId.extend({

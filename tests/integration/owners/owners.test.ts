@@ -69,6 +69,9 @@ describe('arms', () => {
     expect(service.runs.size).toBe(0);
 
     service.refusals.clear();
+    await api('PATCH /policy', { agents: ['upper'] });
+    await expect(api('POST /experiments/:id/retry-refused', { id })).rejects.toThrow(/policy/i);
+    await api('PATCH /policy', { agents: null });
     // Neither is answered until both have asked.
     const offers = () => service.calls.filter((call) => call.startsWith('PUT /arms')).length;
     service.before = () => expect.poll(offers).toBe(4);
@@ -94,7 +97,9 @@ describe('arms', () => {
     const service = await serve('forgotten');
     const document = { tasks: tasksNamed('hello'), agents: ['forgotten', { key: 'cat', command: 'cat' }] };
     const actor = { projectId, userId, name: 'Admin', role: 'admin' } as const;
-    const { experiment, announce } = await app.db.transaction((tx) => launchWithin(app, tx, actor, document));
+    const { experiment, announce } = await app.db.transaction((tx) =>
+      launchWithin(app, tx, actor, document, {}),
+    );
     announce?.(app);
     const { id } = experiment;
     const ofExperiment = eq(arms.id, experiment.arms[0]!.id);

@@ -28,7 +28,10 @@
   const run = $derived(live.current);
   const crumbs = $derived([
     { label: 'Experiments', href: '/labs/experiments' },
-    { label: run.experiment.name, href: `/labs/experiments/${run.experiment.id}` },
+    {
+      label: run.experiment.name,
+      href: `/labs/experiments/${run.experiment.id}${run.experiment.revision ? `?revision=${run.experiment.revision}` : ''}`,
+    },
     ...(ancestry?.ancestors ?? []).map(({ id, name }, index) => ({
       label: index === 0 && ancestry?.above ? `… / ${name}` : name,
       href: `/runs/${id}`,

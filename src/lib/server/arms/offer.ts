@@ -9,6 +9,7 @@ import { findExperiment, getExperiment } from '../experiments/read';
 import { arms, type ArmRow } from '../experiments/schema';
 import type { App } from '../platform/app';
 import { among } from '../platform/db';
+import { requireCurrentPolicy } from '../policy/enforce';
 import { withLedger, type Ledger } from '../runs/ledger';
 import { runs } from '../runs/schema';
 import { ERROR_PREVIEW } from '../runs/transitions';
@@ -74,6 +75,9 @@ export async function retryRefusedArms(app: App, actor: Actor, { id }: { id: str
   const experiment = await getExperiment(app, actor, { id });
   const ids = experiment.arms.filter(({ state }) => state !== 'accepted').map((arm) => arm.id);
   if (ids.length === 0) return experiment;
+  await withLedger(app, { experimentId: id }, (ledger) =>
+    requireCurrentPolicy(ledger, { arms: ledger.arms.filter((arm) => ids.includes(arm.id)) }),
+  );
   await settleOffers(
     app,
     await findOffers(app.db, and(among(arms.id, ids), ne(arms.state, 'accepted'))),

@@ -18,17 +18,28 @@ const ownerWords = sql<number>`(
 
 export async function findRun(db: Db, projectId: string, id: string): Promise<RunDetail | undefined> {
   const [joined] = await db
-    .select({ run: runColumns, row: runs, experimentName: experiments.name, colour: arms.colour, ownerWords })
+    .select({
+      run: runColumns,
+      row: runs,
+      experimentName: experiments.name,
+      colour: arms.colour,
+      earlier: sql<number | null>`nullif(${arms.revision}, ${experiments.revision})`,
+      ownerWords,
+    })
     .from(runs)
     .innerJoin(experiments, eq(experiments.id, runs.experimentId))
     .leftJoin(arms, eq(arms.id, runs.armId))
     .where(and(eq(runs.id, id), eq(runs.projectId, projectId)));
   if (!joined) return undefined;
-  const { run, row, experimentName, colour } = joined;
+  const { run, row, experimentName, colour, earlier } = joined;
   return {
     ...run,
     ...usageOf(row),
-    experiment: { id: row.experimentId, name: experimentName },
+    experiment: {
+      id: row.experimentId,
+      name: experimentName,
+      ...(earlier !== null && { revision: earlier }),
+    },
     origin: row.origin,
     parentId: row.parentId,
     commentCount: row.commentCount,
