@@ -69,9 +69,9 @@ describe('arms', () => {
     expect(service.runs.size).toBe(0);
 
     service.refusals.clear();
-    await api('PATCH /policy', { agents: ['upper'] });
+    await api('PATCH /policy', { subjects: ['upper'] });
     await expect(api('POST /experiments/:id/retry-refused', { id })).rejects.toThrow(/policy/i);
-    await api('PATCH /policy', { agents: null });
+    await api('PATCH /policy', { subjects: null });
     // Neither is answered until both have asked.
     const offers = () => service.calls.filter((call) => call.startsWith('PUT /arms')).length;
     service.before = () => expect.poll(offers).toBe(4);

@@ -1,5 +1,6 @@
 import { eq, sql } from 'drizzle-orm';
 import { shortened } from '$lib/domain/shorten';
+import { isLive } from '$lib/domain/status';
 import type { ToldEnding } from '$lib/protocol/arms';
 import type { HeardEnding } from '$lib/protocol/dispatches';
 
@@ -77,8 +78,9 @@ async function addLateEnding(app: App, place: HandoverRow, ending: HeardEnding):
     const reported = toldOf(ending, masker, ledger.now);
     const [trial] = await tx.select({ status: trials.status }).from(trials).where(eq(trials.id, trialId));
     const isFirst = handover.fingerprint === null;
-    // A lost trial kept no ending, and one that was stopped expects no result.
-    if (trial?.status === 'lost' || (isFirst && ending.kind !== 'finished')) {
+    // A trial that is lost, or about to be, keeps no ending. One that was stopped differs only from a result.
+    const keepsNone = !trial || trial.status === 'lost' || (isFirst && isLive(trial.status));
+    if (keepsNone || (isFirst && ending.kind !== 'finished')) {
       if (isFirst) await announceWord(ledger, run, id, { fingerprint, finalWord: reported }, 0);
       return;
     }

@@ -58,9 +58,11 @@ async function requeue(
   { sealed }: ConflictRow,
 ): Promise<void> {
   const { tx } = ledger;
-  const { id, projectId, runId, trialId } = handover;
+  const { id, projectId, runId, trialId, holderUserId } = handover;
   const [trial] = await tx.select({ attempt: trials.attempt }).from(trials).where(eq(trials.id, trialId));
-  await tx.insert(dispatches).values({ id, projectId, runId, address: '', ending: sealed, resolves: true });
+  await tx
+    .insert(dispatches)
+    .values({ id, projectId, runId, holderUserId, address: '', ending: sealed, resolves: true });
   ledger.amend(run, {
     status: 'queued',
     attemptsUsed: Math.max(0, run.attemptsUsed - 1),

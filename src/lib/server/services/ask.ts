@@ -51,7 +51,7 @@ async function exchange(
   const { id, projectId, taken, fingerprint, eventsRead } = handover;
   const { connection } = handover.service;
   const service = await findService(app, app.db, projectId, connection);
-  if (waiting && !taken) return dispatch(app, service, handover, waiting, signal);
+  if (waiting && !taken && eventsRead === 0) return dispatch(app, service, handover, waiting, signal);
   const stops = !waiting && fingerprint === null;
   const answer = await service({
     method: stops ? 'POST' : 'GET',
