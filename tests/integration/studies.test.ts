@@ -241,3 +241,40 @@ test('the history of a case and of an agent shows a regression', async () => {
   const { rows } = await api('GET /tasks/:id/history', { id: history.rows[0]!.id });
   expect(rows[0]).toMatchObject({ id: agent!.id, key: 'edited', trend: 'regressed' });
 });
+
+test('evaluations, comparisons and histories read one revision each', async () => {
+  const document = (command: string) => ({
+    name: 'Revised',
+    objective: 'loud',
+    tasks: ['a', 'b'],
+    agents: [{ key: 'edited', command }],
+    rubric,
+  });
+  const id = await finished(document('tr a-z A-Z'));
+  await api('POST /experiments/:id/revisions', { id, document: document('cat'), start: true });
+  await vi.waitUntil(async () => (await api('GET /experiments/:id', { id })).status === 'complete', PATIENCE);
+  await api('POST /experiments/:id/revisions', { id, document: document('rev') });
+
+  const stream = `evaluations:${instance.projectId}`;
+  const before = await api('GET /streams/:stream', { stream });
+  const both = [await evaluate({ experimentId: id, revision: 1 }), await evaluate({ experimentId: id })];
+  expect(await api('GET /streams/:stream', { stream })).toEqual({ version: before.version + 2 });
+  expect(both.map((one) => [one.revision, one.subjects[0]!.rows, values(one).edited![0]])).toEqual([
+    [1, 2, 1],
+    [2, 2, 0],
+  ]);
+  await expect(evaluate({ experimentId: id, revision: 3 })).rejects.toThrow('This revision has no runs');
+
+  const { candidates } = await api('POST /comparisons', {
+    candidates: both.map(({ id }) => ({ evaluationId: id })),
+  });
+  expect(candidates.map(({ revision }) => revision.number)).toEqual([1, 2]);
+  const [agent] = (await api('GET /agents', { key: 'edited' })).items;
+  expect(await api('GET /agents/:id/history', { id: agent!.id })).toMatchObject({
+    experiments: [
+      { id, revision: 1, passed: 2, of: 2 },
+      { id, revision: 2, passed: 0, of: 2 },
+    ],
+    rows: [{ trend: 'regressed' }, { trend: 'regressed' }],
+  });
+});
