@@ -41,7 +41,10 @@ async function start(
     return api('POST /evaluations', { mode: 'prospective', objective, objectiveVersion, file });
   }
   if (predict || !experiment)
-    throw new Refusal('invalid', "Give an experiment's id or name, or else --predict FILE with --objective KEY.");
+    throw new Refusal(
+      'invalid',
+      "Give an experiment's id or name, or else --predict FILE with --objective KEY.",
+    );
   const { id: experimentId } = await findExperiment(api, experiment);
   if (options.simulated) {
     if (!objective) throw new Refusal('invalid', 'A prediction needs --objective KEY.');

@@ -202,7 +202,7 @@ test('a comparison takes one objective version, and keeps its experiment', async
   await expect(compare(old, newer)).rejects.toThrow(
     /evaluation .* "loud" version 2, but .* "loud" version 1/,
   );
-  await expect(compare(newer)).rejects.toThrow(/revision .* "loud" version 1, but .* "loud" version 2/);
+  await expect(compare(newer)).rejects.toThrow(/Revision 1 .* "loud" version 1, but .* "loud" version 2/);
   await expect(compare(old, prediction)).rejects.toThrow('This is a prediction');
 
   const remove = () => api('DELETE /experiments/:id', { id: experimentId });
@@ -247,7 +247,7 @@ test('evaluations, comparisons and histories read one revision each', async () =
     name: 'Revised',
     objective: 'loud',
     tasks: ['a', 'b'],
-    agents: [{ key: 'edited', command }],
+    agents: [{ key: 'revised', command }],
     rubric,
   });
   const id = await finished(document('tr a-z A-Z'));
@@ -259,7 +259,7 @@ test('evaluations, comparisons and histories read one revision each', async () =
   const before = await api('GET /streams/:stream', { stream });
   const both = [await evaluate({ experimentId: id, revision: 1 }), await evaluate({ experimentId: id })];
   expect(await api('GET /streams/:stream', { stream })).toEqual({ version: before.version + 2 });
-  expect(both.map((one) => [one.revision, one.subjects[0]!.rows, values(one).edited![0]])).toEqual([
+  expect(both.map((one) => [one.revision, one.subjects[0]!.rows, values(one).revised![0]])).toEqual([
     [1, 2, 1],
     [2, 2, 0],
   ]);
@@ -269,7 +269,7 @@ test('evaluations, comparisons and histories read one revision each', async () =
     candidates: both.map(({ id }) => ({ evaluationId: id })),
   });
   expect(candidates.map(({ revision }) => revision.number)).toEqual([1, 2]);
-  const [agent] = (await api('GET /agents', { key: 'edited' })).items;
+  const [agent] = (await api('GET /agents', { key: 'revised' })).items;
   expect(await api('GET /agents/:id/history', { id: agent!.id })).toMatchObject({
     experiments: [
       { id, revision: 1, passed: 2, of: 2 },

@@ -66,11 +66,13 @@ describe('chains', () => {
       { key: 'joiner', command, files: script('printf "%s %s %s" "$(cat)" "$(cat note)" "$MOOD"') },
       { key: 'wrapper', model: 'anthropic/claude-haiku-4-5', prompt: '{{prompt}}: {{answer}}' },
     ];
-    const [trial] = await run([{ key: 'three', chain, env: { MOOD: 'calm' } }]).finally(() => provider.close());
+    const [trial] = await run([{ key: 'three', chain, env: { MOOD: 'calm' } }]).finally(() =>
+      provider.close(),
+    );
     expect(trial).toMatchObject({ status: 'passed', answer: '<hello: HELLO left calm>', warnings: [] });
 
     const { items: spans } = await api('GET /trials/:id/spans', { id: trial!.id });
-    const tree = spans.map(({ name, parent, status }) => [name, parent, status]);
+    const tree = spans.map(({ name, parentPosition, status }) => [name, parentPosition, status]);
     expect(tree.slice(0, 7)).toEqual([
       ['Link 1: upper', null, 'ok'],
       ['work', 0, 'ok'],
@@ -80,7 +82,9 @@ describe('chains', () => {
       ['inner', 4, 'ok'],
       ['Link 3: wrapper', null, 'ok'],
     ]);
-    const costs = spans.filter(({ parent }) => parent === null).map(({ costUsd }) => costUsd!);
+    const costs = spans
+      .filter(({ parentPosition }) => parentPosition === null)
+      .map(({ costUsd }) => costUsd!);
     expect(costs).toEqual([0.25, 0.25, expect.any(Number)]);
     expect(trial!.run.costUsd).toBeCloseTo(0.5 + costs[2]!, 9);
     const steps = await api('GET /runs/:id/steps', { id: trial!.run.id });
@@ -105,7 +109,10 @@ describe('chains', () => {
       exitCode: 3,
       warnings: ['Link 2 of 3, "bad" exited with 3, which ended the chain.'],
     });
-    expect(crashed).toMatchObject({ status: 'errored', error: expect.stringMatching(/^Link 2 of 3, "bad": .*oops/s) });
+    expect(crashed).toMatchObject({
+      status: 'errored',
+      error: expect.stringMatching(/^Link 2 of 3, "bad": .*oops/s),
+    });
     expect(late!.error).toMatch(/^Link 1 of 2, "bad": .*limit/);
     const { items } = await api('GET /trials/:id/spans', { id: crashed!.id });
     expect(items.map(({ status }) => status)).toEqual(['ok', 'error']);
@@ -141,9 +148,14 @@ describe('chains', () => {
       { key: 'c', model: 'nowhere/model' },
     ];
     expect(await refusal(launch([{ key: 'outer', chain }]))).toEqual(
-      [/0: The first/, /1: .*no agent "missing"/, /2: .*is a workflow/, /3: .*itself/, /4: .*expected/, /5: .*nowhere/].map(
-        (pattern) => expect.stringMatching(pattern),
-      ),
+      [
+        /0: The first/,
+        /1: .*no agent "missing"/,
+        /2: .*is a workflow/,
+        /3: .*itself/,
+        /4: .*expected/,
+        /5: .*nowhere/,
+      ].map((pattern) => expect.stringMatching(pattern)),
     );
     expect(await refusal(save('typo', { chain: [{ key: 'a', comand: 'cat' }] }))).toEqual([
       expect.stringMatching(/^content.chain.0.comand: Unknown/),
@@ -160,7 +172,11 @@ describe('chains', () => {
     await save('other', { command: 'printf "%s|%s" "$KEY" "$(tr a-z A-Z)"' });
     const { id } = await save('guarded', { chain: ['holder', 'other'] });
     await allow('holder', 1);
-    expect(await refusal(launch(['guarded'], {}, member))).toEqual([expect.stringContaining('allowed "guarded"')]);
+    // An admin's launch approves the task for those that hold secrets.
+    await run(['holder']);
+    expect(await refusal(launch(['guarded'], {}, member))).toEqual([
+      expect.stringContaining('allowed "guarded"'),
+    ]);
     await allow('guarded', 1);
     expect((await run(['guarded'], {}, member))[0]!.answer).toBe('|19 [SECRET KEY]');
 
@@ -223,7 +239,11 @@ describe('simulations', () => {
   });
 
   test('their output becomes a prediction, and a run without one is refused', async () => {
-    const measures = [{ key: 'passRate' }, { key: 'durationMs' }, { key: 'metric:loss', direction: 'lower' as const }];
+    const measures = [
+      { key: 'passRate' },
+      { key: 'durationMs' },
+      { key: 'metric:loss', direction: 'lower' as const },
+    ];
     await api('POST /objectives', { key: 'goal', content: { goal: 'Pass', measures } });
     async function predict(agent: object) {
       const experiment = await launch([{ key: 'oracle', ...agent }], { repeats: 2 });
@@ -234,11 +254,17 @@ describe('simulations', () => {
     const loss = emits({ type: 'metrics', step: 1, values: { loss: 3 } });
     const command = `${loss}; echo thinking; echo "{\\"passRate\\": $((CROSSRUN_SEED % 2))}"`;
     const { seal, subjects } = await predict({ command, seed: 5, predicts: 'real' });
-    expect(subjects).toMatchObject([{ agent: 'real', scores: [{ value: 0.5 }, { value: null }, { value: 3 }] }]);
+    expect(subjects).toMatchObject([
+      { agent: 'real', scores: [{ value: 0.5 }, { value: null }, { value: 3 }] },
+    ]);
     expect(seal!.simulated!.simulations).toEqual([{ key: 'oracle', version: 1, seed: 5, predicts: 'real' }]);
 
-    expect((await refusal(predict({ command: 'cat', seed: 5 })))[0]).toMatch(/"hello", repeat 1: It predicts no/);
-    expect(await refusal(predict({ command: 'cat' }))).toEqual(['simulated: This experiment ran no simulation.']);
+    expect((await refusal(predict({ command: 'cat', seed: 5 })))[0]).toMatch(
+      /"hello", repeat 1: It predicts no/,
+    );
+    expect(await refusal(predict({ command: 'cat' }))).toEqual([
+      'simulated: This experiment ran no simulation.',
+    ]);
   });
 });
 
@@ -249,13 +275,19 @@ test('the example study runs as its README says', async () => {
   const ended = [];
   for (const line of lines) {
     const words = line.match(/"[^"]*"|\S+/g)!.slice(1);
-    const args = words.map((word) => ids[word] ?? (/\.\w+$/.test(word) ? join(folder, word) : word.replaceAll('"', '')));
+    const args = words.map(
+      (word) => ids[word] ?? (/\.\w+$/.test(word) ? join(folder, word) : word.replaceAll('"', '')),
+    );
     const { code, stdout, stderr } = await crossrun(instance, args).ended;
     const [, mode, id] = /^(Prospective|Retrospective) evaluation (\w[\w-]*)/.exec(stdout) ?? [];
     if (id) ids[mode === 'Prospective' ? 'PREDICTION' : 'EVALUATION'] = id;
     ended.push({ code, text: stdout + stderr });
   }
-  expect(ended).toMatchObject([0, 0, 0, 0, 0, 0, 1, 0].map((code) => ({ code })));
+  const said = ended.map(({ text }) => text).join('\n');
+  expect(
+    ended.map(({ code }) => code),
+    said,
+  ).toEqual([0, 0, 0, 0, 0, 0, 1, 0]);
   expect(ended[5]!.text).toMatch(/Pass rate +12 of 12/);
   expect(ended[7]!.text).toMatch(/1 +tidy-first.*100%.*passed\n2 +nearest.*25%.*failed/);
 });

@@ -43,7 +43,8 @@ export async function runChain(trial: Trial, runAgent: (link: Trial) => Promise<
   const events = new ChainEvents(ports.report);
   let answer: string | undefined;
 
-  for (const [index, link] of links.entries()) {
+  for (const link of links) {
+    const { index } = link;
     const name = `Link ${index + 1} of ${links.length}, "${link.key}"`;
     const prompt = linkPrompt(link, work.task.prompt, answer);
     const own: TrialOutput = { answer: null, stderr: null, exitCode: null, durationMs: null, warnings: [] };

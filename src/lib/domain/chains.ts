@@ -6,6 +6,8 @@ interface Named {
 type Link<Content> = (Named & { pinned?: { version: number; content: Content } }) | (Named & Content);
 
 export interface LinkedAgent<Content> extends Named {
+  /** Its place in the chain, from 0. */
+  index: number;
   content: Content;
   /** Of a saved agent. One that is given in place has none. */
   version?: number;
@@ -15,12 +17,21 @@ export interface LinkedAgent<Content> extends Named {
 export function linksOf<Content extends { files: unknown[] }>(subject: {
   chain?: readonly Link<Content>[];
 }): LinkedAgent<Content>[] {
-  return (subject.chain ?? []).flatMap((link): LinkedAgent<Content>[] => {
+  return (subject.chain ?? []).flatMap((link, index): LinkedAgent<Content>[] => {
     if (!('files' in link))
-      return link.pinned ? [{ key: link.key, prompt: link.prompt, ...link.pinned }] : [];
+      return link.pinned ? [{ index, key: link.key, prompt: link.prompt, ...link.pinned }] : [];
     const { key, prompt, ...content } = link;
-    return [{ key, prompt, content: content as unknown as Content }];
+    return [{ index, key, prompt, content: content as unknown as Content }];
   });
+}
+
+/** The links of a launch's subjects, each with its path in the launch. */
+export function placedLinks<Content extends { files: unknown[] }>(
+  subjects: readonly { path: string; content: { chain?: readonly Link<Content>[] } }[],
+): (LinkedAgent<Content> & { path: string })[] {
+  return subjects.flatMap(({ path, content }) =>
+    linksOf(content).map((link) => ({ ...link, path: `${path}.chain.${link.index}` })),
+  );
 }
 
 const PLACEHOLDER = /\{\{ *([A-Za-z_][\w.]*) *\}\}/g;

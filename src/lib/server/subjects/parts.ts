@@ -1,4 +1,4 @@
-import { linksOf } from '$lib/domain/chains';
+import { placedLinks } from '$lib/domain/chains';
 import type { Issue } from '$lib/domain/refusal';
 import type { SubjectContent } from '$lib/protocol/subjects';
 import { findDefinitions } from '../definitions/read';
@@ -74,10 +74,8 @@ export async function pinLaunchedParts<Entry extends Subject & { path: string }>
   });
   // Those that the launch lists by themselves are checked with it.
   const listed = new Set(entries.map(({ key }) => key));
-  const savedLinks = launched.flatMap(({ path, content }) =>
-    linksOf(content).flatMap((link, index) =>
-      link.version && !listed.has(link.key) ? { ...link, path: `${path}.chain.${index}`, saved: true } : [],
-    ),
+  const savedLinks = placedLinks(launched).flatMap((link) =>
+    link.version && !listed.has(link.key) ? { ...link, saved: true } : [],
   );
   issues.push(...(await secretIssues(db, projectId, savedLinks)));
   return launched;

@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { splitModel, type Use } from '$lib/domain/catalog';
-import { linksOf } from '$lib/domain/chains';
+import { placedLinks } from '$lib/domain/chains';
 import type { Issue } from '$lib/domain/refusal';
 import type { Criterion } from '$lib/protocol/criteria';
 import type { SubjectContent } from '$lib/protocol/subjects';
@@ -54,11 +54,8 @@ export async function subjectIssues(
   agents: readonly PlacedAgent[],
   criteria: readonly PlacedCriterion[],
 ): Promise<Issue[]> {
-  const links = agents.flatMap(({ path, content }) =>
-    linksOf(content).map((link, index) => ({ ...link, path: `${path}.chain.${index}` })),
-  );
   const unconnected = await connectionIssues(db, projectId, [
-    ...[...agents, ...links].map(({ path, content }): Need => ({
+    ...[...agents, ...placedLinks(agents)].map(({ path, content }): Need => ({
       path,
       model: content.model,
       use: content.cli ?? 'model',

@@ -63,7 +63,7 @@ export async function staleIssues(
       const asset = assets.get(input.key);
       if (!asset || !hasChanged(input, asset)) return [];
       const cause = `its input "${input.key}" was sealed at version ${input.seal?.version}, and version ${asset.version} has other files`;
-      const remedy = `Reseal it as a new version, on its page or with \`crossrun simulations reseal ${key}\`.`;
+      const remedy = `Reseal it as a new version, on its page or with \`crossrun simulations reseal ${key}\`, and launch that.`;
       return { path, message: `The simulation "${key}" is stale: ${cause}. ${remedy}` };
     }),
   );
