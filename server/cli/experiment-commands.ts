@@ -1,13 +1,10 @@
-import { createWriteStream } from 'node:fs';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
 import { formatMoney, formatShare } from '$lib/domain/format';
 import { gateResults } from '$lib/domain/gate';
 import type { ExperimentStatus } from '$lib/domain/status';
 import { settledCount } from '$lib/domain/tally';
 import { plural } from '$lib/domain/text';
-import { explainFileError } from '$lib/formats/local-files';
+
 import type { Experiment } from '$lib/protocol/experiments';
 import {
   answer,
@@ -20,8 +17,11 @@ import {
   type JsonOption,
   type ListOptions,
 } from './answer';
+import { addArmCommands, armLines } from './arms';
 import { describe } from './progress';
 import { capLine, gateLine, rate, resultTable } from './results';
+import { addRevisionCommands, withRevision, type RevisionOption } from './revision-commands';
+import { save } from './save';
 import { oneLine, type Column } from './table';
 
 interface Settings extends JsonOption {
@@ -30,7 +30,7 @@ interface Settings extends JsonOption {
   spendCap?: number | false;
 }
 
-interface ExportOptions extends JsonOption {
+interface ExportOptions extends RevisionOption {
   format?: 'csv' | 'jsonl';
   output?: string;
 }
@@ -38,7 +38,7 @@ interface ExportOptions extends JsonOption {
 const COLUMNS: Column<Experiment>[] = [
   { title: 'Id', cell: ({ id }) => id },
   { title: 'Name', cell: ({ name }) => name },
-  { title: 'Status', cell: ({ status, paused, capped }) => (paused ? 'paused' : capped ? 'capped' : status) },
+  { title: 'Status', cell: ({ status, saved, paused, capped }) => (saved ? 'saved' : paused ? 'paused' : capped ? 'capped' : status) },
   { title: 'Settled', cell: (one) => formatShare(settledCount(one), one.total), number: true },
   { title: 'Pass rate', cell: ({ passRate }) => rate(passRate), number: true },
   { title: 'Spend', cell: ({ costUsd }) => formatMoney(costUsd), number: true },
@@ -53,7 +53,9 @@ const ACTS = {
 } as const;
 
 function headline(experiment: Experiment): string {
-  return `${oneLine(experiment.name)} is ${experiment.status}: ${describe(experiment)}.`;
+  const { name, revision, latestRevision, saved, status } = experiment;
+  const title = oneLine(name) + (latestRevision > 1 ? `, revision ${revision},` : '');
+  return saved ? `${title} is saved, and not started.` : `${title} is ${status}: ${describe(experiment)}.`;
 }
 
 function settings({ attempts, concurrency, spendCapUsd }: Experiment): string {
@@ -62,23 +64,17 @@ function settings({ attempts, concurrency, spendCapUsd }: Experiment): string {
 }
 
 function shown(experiment: Experiment): string {
-  return [
-    headline(experiment),
+  if (experiment.saved) return headline(experiment);
+return [ headline(experiment), armLines(experiment).join('\n'),
     ...(experiment.arms.length > 0 ? [resultTable(experiment)] : []),
     ...(experiment.status === 'complete' ? gateResults(experiment).map(gateLine) : []),
     ...(experiment.capped ? [capLine(experiment)] : []),
-  ].join('\n\n');
+  ].filter(Boolean).join('\n\n');
 }
 
-async function exportRuns(id: string, { json, output, format }: ExportOptions): Promise<void> {
+async function exportRuns(id: string, { json, output, format, revision }: ExportOptions): Promise<void> {
   format ??= json || /\.(jsonl|ndjson)$/i.test(output ?? '') ? 'jsonl' : 'csv';
-  const { body } = await connect()('GET /experiments/:id/export', { id, format });
-  await pipeline(Readable.from(body ?? []), output ? createWriteStream(output) : process.stdout).catch(
-    (error: NodeJS.ErrnoException) => {
-      // As after `| head`.
-      if (error.code !== 'EPIPE') explainFileError(error);
-    },
-  );
+  await save(await connect()('GET /experiments/:id/export', { id, revision, format }), output);
 }
 
 export function addExperimentCommands(group: Command): void {
@@ -94,16 +90,14 @@ export function addExperimentCommands(group: Command): void {
       ),
     );
 
-  subcommand(group, 'show <id>', "print an experiment's results").action((id: string, options: JsonOption) =>
-    answer(options, (api) => api('GET /experiments/:id', { id }), shown),
+  withRevision(subcommand(group, 'show <id>', "print an experiment's results")).action((id: string, { json, revision }: RevisionOption) => answer({ json }, (api) => api('GET /experiments/:id', { id, revision }), shown),
   );
 
-  subcommand(group, 'document <id>', 'print the YAML that launches it again').action(
-    async (id: string, options: JsonOption) => {
+  withRevision(subcommand(group, 'document <id>', 'print the YAML that launches it again')).action( async (id: string, { revision, ...options }: RevisionOption) => {
       const { yamlFileOf } = await import('$lib/domain/launch-yaml');
       await answer(
         options,
-        (api) => api('GET /experiments/:id/document', { id }),
+        (api) => api('GET /experiments/:id/document', { id, revision }),
         (document) => yamlFileOf(document).text.trimEnd(),
       );
     },
@@ -134,8 +128,10 @@ export function addExperimentCommands(group: Command): void {
     );
   }
 
-  group
-    .command('export <id>')
+  addRevisionCommands(group);
+addArmCommands(group);
+
+withRevision(group.command('export <id>'))
     .description('write its runs, one a row')
     .option('-o, --output <file>', 'write to a file, whose extension picks the format')
     .addOption(new Option('--format <format>', 'csv unless told otherwise').choices(['csv', 'jsonl']))

@@ -5,17 +5,20 @@ import { isRefusal, Refusal } from '$lib/domain/refusal';
 import { plural } from '$lib/domain/text';
 import { readExperimentFile, type ExperimentFile } from '$lib/formats/experiment-file';
 import type { Experiment } from '$lib/protocol/experiments';
+import type { Revised } from '$lib/protocol/revisions';
 import { createClient, type Client } from '$lib/sdk/client';
 import { findConnection, type Connection } from '$lib/sdk/connection';
 import { findExperiment } from './named-experiment';
 import { sessionIds } from '$lib/sdk/session-ids';
-import { exitWith } from './failure';
+import { EXIT, exitWith } from './failure';
 import { Progress } from './progress';
 import { uploader } from './upload';
 
 export interface RunOptions {
   json?: boolean;
   detach?: boolean;
+save?: boolean;
+revise?: string;
   minPassRate?: string;
   baseline?: string;
   junit?: string;
@@ -23,19 +26,20 @@ export interface RunOptions {
 }
 
 const LAUNCH_RETRIES_MS = [300, 1500];
-const NOT_MET = 1;
 const INTERRUPTED = 130;
 
-/** The key makes it safe to send again when an answer is lost. */
-async function launch(api: Client, file: ExperimentFile): Promise<Experiment> {
-  const input = { idempotencyKey: randomUUID(), ...file.document };
+/** Safe to send again when an answer is lost: a launch has its key, and the same edit twice makes one revision. */
+async function launch(api: Client, file: ExperimentFile, start: boolean, id?: string): Promise<Revised> {
+  const document = { idempotencyKey: randomUUID(), ...file.document };
   for (let tries = 0; ; tries++) {
     try {
-      return await api('POST /experiments', input);
+      if (id) return await api('POST /experiments/:id/revisions', { id, document, start });
+      const experiment = await (start ? api('POST /experiments', document) : api('POST /experiments/save', { document }));
+      return { created: true, experiment };
     } catch (error) {
       if (!isRefusal(error)) throw error;
       if (error.issues.length > 0)
-        throw new Refusal(error.code, 'Nothing was launched.', error.issues.map(file.locate));
+        throw new Refusal(error.code, `Nothing was ${start ? 'launched' : 'saved'}.`, error.issues.map(file.locate));
       const wait = LAUNCH_RETRIES_MS[tries];
       if (error.code !== 'unavailable' || wait === undefined) throw error;
       await sleep(wait);
@@ -65,6 +69,12 @@ async function watch(connection: Connection, launched: Experiment, progress: Pro
   }).finally(() => progress.end());
 }
 
+function launchLine({ created, experiment: { revision, total } }: Revised, { save }: RunOptions): string {
+  if (!created) return `It pins the same as revision ${revision}, so no revision was added`;
+  if (save) return revision > 1 ? `Saved revision ${revision}` : 'Saved';
+  return `Launched ${plural(total, 'run')}${revision > 1 ? ` as revision ${revision}` : ''}`;
+}
+
 export async function run(path: string, options: RunOptions): Promise<void> {
   const { json, detach, junit, summary } = options;
   const connection = findConnection();
@@ -73,7 +83,8 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   // Before the launch, which may well have the same name.
   const baseline =
     options.baseline === undefined ? undefined : await findExperiment(api, options.baseline, 'complete');
-  const file = withMinPassRate(await readExperimentFile(path, uploader(api)), options.minPassRate);
+  const revised = options.revise === undefined ? undefined : await findExperiment(api, options.revise);
+const file = withMinPassRate(await readExperimentFile(path, uploader(api)), options.minPassRate);
   const reports = (junit ?? summary) ? await import('./reports') : undefined;
   await reports?.prepareReports(options);
 
@@ -83,10 +94,13 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     progress.end();
     exitWith({ text: `${parting}: ${page}`, exitCode: INTERRUPTED });
   });
-  let experiment = await launch(api, file);
+  const launched = await launch(api, file, !options.save, revised?.id);
+let { experiment } = launched;
   page += `/${experiment.id}`;
   parting = 'Stopped watching. The experiment keeps running; follow or cancel it on its page';
-  progress.say(`Launched ${plural(experiment.total, 'run')}: ${page}`);
+  progress.say(`${launchLine(launched, options)}: ${page}`);
+  if (experiment.saved) progress.say(`To start it: crossrun experiments start ${experiment.id}`);
+  if (experiment.arms.some(({ outside }) => outside)) progress.say((await import('./arms')).armLines(experiment).join('\n'));
   const sessions = sessionIds();
   if (sessions.length > 0) {
     // The runs are under way: their gate must not hang on this.
@@ -95,7 +109,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     );
   }
 
-  if (!detach) {
+  if (!detach && !options.save) {
     const [ended, { resultTable, firstErrors, gateLine, capLine }] = await Promise.all([
       watch(connection, experiment, progress),
       import('./results'),
@@ -107,11 +121,12 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     }
     const gates = gateResults(experiment);
     if (baseline)
-      gates.push(await api('GET /experiments/:id/drop', { id: experiment.id, baseline: baseline.id }));
+      gates.push(await api('GET /experiments/:id/drop', { id: experiment.id, baseline: baseline.id, baselineRevision: baseline.revision }));
     for (const gate of gates) progress.say(`\n${gateLine(gate)}`);
     if (experiment.capped) progress.say(`\n${capLine(experiment)} Raise it or cancel them: ${page}`);
-    if (experiment.capped || gates.some(({ met }) => !met)) process.exitCode = NOT_MET;
+    if (experiment.capped || gates.some(({ met }) => !met)) process.exitCode = EXIT.notMet;
     await reports?.writeReports(api, experiment, page, gates, options);
   }
-  if (json) process.stdout.write(`${JSON.stringify(experiment, null, 2)}\n`);
+  if (!experiment.saved && experiment.refused === experiment.total) process.exitCode = EXIT.refused;
+if (json) process.stdout.write(`${JSON.stringify(experiment, null, 2)}\n`);
 }

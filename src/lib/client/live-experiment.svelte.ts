@@ -1,3 +1,4 @@
+import { invalidateAll } from '$app/navigation';
 import type { Experiment } from '$lib/protocol/experiments';
 import type { Run } from '$lib/protocol/runs';
 import { follow, type Followed } from './live.svelte';
@@ -6,7 +7,7 @@ export interface LiveExperiment {
   /** Assign a call's answer to show it at once. An older state never replaces a newer one. */
   current: Experiment;
   /**
-   * Passes on the rows that change after `since`, the version that came with the rows you loaded.
+   * Passes on the shown revision's rows that change after `since`, the version that came with the rows you loaded.
    * Call it while a component initialises.
    */
   onRuns(changed: (runs: Run[], deleted: string[]) => void, since: () => number): void;
@@ -15,8 +16,16 @@ export interface LiveExperiment {
 export function liveExperiment(loaded: () => Experiment): LiveExperiment {
   let heard = $state.raw<Experiment>();
   const current = $derived(heard?.id === loaded().id && heard.version > loaded().version ? heard : loaded());
-  const hear = (experiment: Experiment): void => {
-    if (experiment.version > current.version) heard = experiment;
+  const hear = (experiment: Experiment, runs: Run[] = []): void => {
+    if (experiment.version <= current.version) return;
+    const isShown = experiment.revision === current.revision && experiment.saved === current.saved;
+    // Frames are of the current revision, so another one's figures are loaded again when its runs change.
+    const isStale =
+      experiment.currentRevision !== current.currentRevision ||
+      experiment.latestRevision !== current.latestRevision ||
+      (!isShown && (experiment.revision === current.revision || runs.some(({ position }) => position < experiment.firstPosition)));
+    if (isShown) heard = experiment;
+    if (isStale) void invalidateAll();
   };
   const from = (version: number): Followed<'experiment'> => ({
     stream: `experiment:${current.id}`,
@@ -24,7 +33,7 @@ export function liveExperiment(loaded: () => Experiment): LiveExperiment {
     live: current.status !== 'complete',
     head: current.version,
   });
-  follow(() => from(loaded().version), { frame: ({ experiment }) => hear(experiment) });
+  follow(() => from(loaded().version), { frame: ({ experiment, runs }) => hear(experiment, runs) });
 
   return {
     get current() {
@@ -34,7 +43,10 @@ export function liveExperiment(loaded: () => Experiment): LiveExperiment {
       hear(experiment);
     },
     onRuns(changed, since) {
-      follow(() => from(since()), { frame: ({ runs, deleted }) => changed(runs, deleted) });
+      follow(() => from(since()), { frame({ experiment, runs, deleted }) {
+  if (experiment.revision !== current.revision) return;
+  changed(runs.filter(({ position }) => position >= experiment.firstPosition), deleted);
+} });
     },
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { objectivePin } from './evaluations';
 import { experiment, totals } from './experiments';
 import { uncheckedDocument } from './launch';
 import { byId, id, listOf, paging, timestamp, type Operations } from './operation';
@@ -88,6 +89,11 @@ export const revisionOperations = {
       'Start the latest revision, or the one named. Of one that has started, only refused arms are retried',
     input: byRevision.strict(),
     output: experiment,
+  },
+  'GET /experiments/:id/objective': {
+    summary: 'Get the objective version that a revision pins, if any',
+    input: byRevision,
+    output: z.object({ objective: objectivePin.nullable() }),
   },
   'GET /experiments/:id/revisions': {
     summary: "List an experiment's revisions, newest first",

@@ -10,10 +10,12 @@
     attempts: (value) => `set Attempts each to ${value}`,
     concurrency: (value) => `set At once to ${value}`,
     spendCap: (value) => (value ? `set the spend cap to ${formatMoney(value)}` : 'removed the spend cap'),
-    pause: () => 'paused it: no new runs start',
+    revise: (value) => `saved revision ${value}`,
+pause: () => 'paused it: no new runs start',
     resume: () => 'resumed it',
     cancel: (value) => `cancelled ${plural(value, 'run')}`,
-    retryErrored: (value) => `retried ${plural(value, 'errored run')}`,
+    retryRefused: (value) => `retried ${plural(value, 'refused run')}`,
+retryErrored: (value) => `retried ${plural(value, 'errored run')}`,
   };
 
   const [latest] = $derived(activity);

@@ -10,6 +10,7 @@
   import { messageOf } from '../ui/errors';
   import Select from '../ui/Select.svelte';
   import StatusBadge from '../ui/StatusBadge.svelte';
+  import { revisionIn } from '../revisions/address';
 
   const PAGE = 20;
   type Side = DisagreementList['items'][number]['a'];
@@ -36,7 +37,7 @@
     read: (signal) =>
       api(
         'GET /experiments/:id/disagreements',
-        { id: experimentId, a, b, basis, limit: PAGE, cursor: trail.cursors.at(-1) },
+        { id: experimentId, revision: revisionIn(page.url), a, b, basis, limit: PAGE, cursor: trail.cursors.at(-1) },
         signal,
       ),
   });

@@ -38,7 +38,7 @@
       version: news,
       ...(await api(
         'GET /experiments/:id/grouped-series',
-        { id: live.current.id, key, ...view.zoom },
+        { id: live.current.id, revision: live.current.revision, key, ...view.zoom },
         signal,
       )),
     }),

@@ -1,7 +1,8 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
-  import { api } from '$lib/client/api';
+  import { page } from '$app/state';
+import { api } from '$lib/client/api';
   import { formatShare } from '$lib/client/format';
   import { keptFresh } from '$lib/client/kept-fresh.svelte';
   import { setQuery } from '$lib/client/url-state';
@@ -13,6 +14,7 @@
   import SearchInput from '../ui/SearchInput.svelte';
   import StatusBadge from '../ui/StatusBadge.svelte';
   import type { Column } from './run-feed.svelte';
+  import { revisionIn } from '../revisions/address';
 
   const LISTED = 100;
 
@@ -28,7 +30,7 @@
     head: () => 0,
     live: () => false,
     read: (signal) =>
-      api('GET /experiments/:id/runs', { id: experimentId, q: search || undefined, limit: LISTED }, signal),
+      api('GET /experiments/:id/runs', { id: experimentId, revision: revisionIn(page.url), q: search || undefined, limit: LISTED }, signal),
   });
 
   function compare(): void {

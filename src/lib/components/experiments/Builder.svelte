@@ -10,12 +10,14 @@
   import type { DefinitionSummary, TagCount } from '$lib/protocol/definitions';
   import type { SavedLaunch } from '$lib/protocol/launch';
   import type { List } from '$lib/protocol/operation';
-  import ScheduleDialog from '../schedules/ScheduleDialog.svelte';
+  import { experimentHref } from '../revisions/address';
+import ScheduleDialog from '../schedules/ScheduleDialog.svelte';
   import Button from '../ui/Button.svelte';
   import ErrorNotice from '../ui/ErrorNotice.svelte';
   import Field from '../ui/Field.svelte';
   import Input from '../ui/Input.svelte';
-  import DefinitionPicker from './DefinitionPicker.svelte';
+  import { toast } from '../ui/toast.svelte';
+import DefinitionPicker from './DefinitionPicker.svelte';
   import { LaunchDraft } from './launch-draft.svelte';
   import LaunchEstimate from './LaunchEstimate.svelte';
   import MethodCard from './MethodCard.svelte';
@@ -27,9 +29,11 @@
     start?: SavedLaunch;
     /** Given, it edits this schedule's launch instead of launching. */
     scheduleId?: string;
+/** Given, it makes this experiment's next revision. */
+editId?: string;
   }
 
-  let { saved, tags, start, scheduleId }: Props = $props();
+  let { saved, tags, start, scheduleId, editId }: Props = $props();
 
   const draft = new LaunchDraft(untrack(() => start));
   const ticking = $state({ tasks: false, agents: false });
@@ -47,16 +51,27 @@
     element.querySelector('[role=alert]')?.scrollIntoView({ block: 'center' });
   }
 
-  async function submit(event: SubmitEvent): Promise<void> {
+  /** Answers the page to go to. */
+  async function send(starts: boolean): Promise<string> {
+    const { document, keyed, question } = draft;
+    if (scheduleId) {
+      await api('PATCH /schedules/:id', { id: scheduleId, document });
+      return '/labs/schedules';
+    }
+    if (!editId)
+      return experimentHref(await (starts ? api('POST /experiments', keyed) : api('POST /experiments/save', { document: keyed })));
+    const { created, experiment } = await api('POST /experiments/:id/revisions', { id: editId, document: { ...document, question }, start: starts });
+    if (!created) toast.success(`It pins the same as revision ${experiment.revision}, so no revision was added.`);
+    return experimentHref(experiment);
+  }
+
+  async function submit(event: Event, starts = true): Promise<void> {
     event.preventDefault();
     if (busy) return;
-    const { document, keyed } = draft;
+    const { document } = draft;
     sending = true;
     try {
-      if (scheduleId) await api('PATCH /schedules/:id', { id: scheduleId, document });
-      await goto(
-        scheduleId ? '/labs/schedules' : `/labs/experiments/${(await api('POST /experiments', keyed)).id}`,
-      );
+      await goto(await send(starts));
     } catch (error) {
       await showRefusal(error, document);
     }
@@ -126,10 +141,12 @@
     {#if scheduleId}
       <Button type="submit" variant="primary" {busy}>Save schedule</Button>
     {:else}
-      <Button icon={CalendarClock} aria-label="Schedule this launch" onclick={() => (scheduling = true)}>
+      {#if !editId}<Button icon={CalendarClock} aria-label="Schedule this launch" onclick={() => (scheduling = true)}>
         <span>Schedule<span class="max-sm:hidden">&nbsp;this launch</span></span>
       </Button>
-      <Button type="submit" variant="primary" icon={Play} {busy}>Launch</Button>
+      {/if}
+<Button aria-label="Save without starting" disabled={busy} onclick={(event) => submit(event, false)}><span>Save<span class="max-sm:hidden">&nbsp;without starting</span></span></Button>
+<Button type="submit" variant="primary" icon={Play} {busy}>{editId ? 'Save and start' : 'Launch'}</Button>
     {/if}
   </footer>
 </form>

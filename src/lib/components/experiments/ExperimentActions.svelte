@@ -4,7 +4,9 @@
   import Copy from '@lucide/svelte/icons/copy';
   import Download from '@lucide/svelte/icons/download';
   import Pause from '@lucide/svelte/icons/pause';
-  import Play from '@lucide/svelte/icons/play';
+  import Pencil from '@lucide/svelte/icons/pencil';
+import Pin from '@lucide/svelte/icons/pin';
+import Play from '@lucide/svelte/icons/play';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import Snowflake from '@lucide/svelte/icons/snowflake';
   import Trash from '@lucide/svelte/icons/trash';
@@ -15,7 +17,8 @@
   import { settledCount } from '$lib/domain/tally';
   import { plural } from '$lib/domain/text';
   import { hrefOf } from '$lib/sdk/client';
-  import Button from '../ui/Button.svelte';
+  import { experimentHref } from '../revisions/address';
+import Button from '../ui/Button.svelte';
   import { confirm } from '../ui/confirm.svelte';
   import Menu, { type MenuItem } from '../ui/Menu.svelte';
   import { toast, toastFailure } from '../ui/toast.svelte';
@@ -65,9 +68,10 @@
   async function remove(): Promise<void> {
     if (await isCited()) return;
     const { id, name, total } = experiment;
+const contents = latestRevision > 1 ? `${latestRevision} revisions and their runs` : plural(total, 'run');
     const sure = await confirm({
       title: `Delete “${name}”?`,
-      description: `This also deletes its ${plural(total, 'run')}, with all trials, metrics and files. It can’t be undone.`,
+      description: `This also deletes its ${contents}, with all trials, metrics and files. It can’t be undone.`,
       action: 'Delete experiment',
       danger: true,
     });
@@ -79,7 +83,8 @@
     toast.success(`Deleted “${name}”.`);
   }
 
-  const { id } = $derived(experiment);
+  const { id, revision, saved, latestRevision } = $derived(experiment);
+const isCurrent = $derived(revision === experiment.currentRevision);
   const running = $derived(experiment.status === 'running');
   // Tracked and imported runs report themselves: there is no launch to pause or repeat.
   const isLaunched = $derived(experiment.arms.length > 0);
@@ -90,23 +95,25 @@
     onselect: () => saveAs(href),
   });
   const downloads = $derived([
-    saving('Runs as CSV', hrefOf('GET /experiments/:id/export', { id, format: 'csv' })),
-    saving('Runs as JSONL', hrefOf('GET /experiments/:id/export', { id, format: 'jsonl' })),
-    ...(isLaunched ? [saving('Launch as YAML', hrefOf('GET /experiments/:id/document.yaml', { id }))] : []),
+    saving('Runs as CSV', hrefOf('GET /experiments/:id/export', { id, revision, format: 'csv' })),
+    saving('Runs as JSONL', hrefOf('GET /experiments/:id/export', { id, revision, format: 'jsonl' })),
+    ...(isLaunched ? [saving('Launch as YAML', hrefOf('GET /experiments/:id/document.yaml', { id, revision }))] : []),
   ]);
   const repeating: (MenuItem | 'separator')[] = $derived([
-    { label: 'Clone', icon: Copy, href: `/labs/experiments/new?from=${id}` },
+    { label: 'Edit', icon: Pencil, href: `/labs/experiments/new?edit=${id}&revision=${isCurrent ? latestRevision : revision}` },
+{ label: 'Clone', icon: Copy, href: `/labs/experiments/new?from=${id}${isCurrent ? '' : `&revision=${revision}`}` },
+{ label: 'See what it pins', icon: Pin, href: experimentHref(experiment, '/revisions') },
     { label: 'Schedule this launch', icon: CalendarClock, onselect: () => (scheduling = true) },
     'separator',
   ]);
 </script>
 
-{#if isMember && isLaunched && experiment.counts.errored > experiment.refused}
+{#if isMember && isLaunched && isCurrent && experiment.counts.errored > experiment.refused}
   <Button icon={RotateCcw} busy={busy === 'retry-errored'} onclick={() => act('retry-errored')}>
     Retry errored runs
   </Button>
 {/if}
-{#if isMember && experiment.status !== 'complete'}
+{#if isMember && !saved && experiment.status !== 'complete'}
   {#if isLaunched && (experiment.paused || !experiment.capped)}
     <Button
       icon={experiment.paused ? Play : Pause}
@@ -125,7 +132,7 @@
 {#if isMember}
   <Menu
     items={[
-      { label: 'Freeze a version', icon: Snowflake, href: `/labs/experiments/${id}/versions/new` },
+      ...(saved ? [] : [{ label: 'Freeze a version', icon: Snowflake, href: experimentHref(experiment, '/versions/new') }]),
       ...(isLaunched ? repeating : []),
       {
         label: running ? 'Delete (cancel it first)' : 'Delete',
@@ -139,6 +146,6 @@
 {/if}
 {#if scheduling}
   {#await import('../schedules/ScheduleDialog.svelte') then { default: ScheduleDialog }}
-    <ScheduleDialog bind:open={scheduling} document={() => api('GET /experiments/:id/document', { id })} />
+    <ScheduleDialog bind:open={scheduling} document={() => api('GET /experiments/:id/document', { id, revision })} />
   {/await}
 {/if}

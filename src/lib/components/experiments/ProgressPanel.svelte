@@ -6,7 +6,8 @@
   import { plural } from '$lib/domain/text';
   import Notice from '../ui/Notice.svelte';
   import { STATUS_LOOKS } from '../ui/status';
-  import { getExperiment } from './context';
+  import ExperimentWait from '../workers/ExperimentWait.svelte';
+import { getExperiment } from './context';
   import LiveSetting from './LiveSetting.svelte';
   import ProgressBar from './ProgressBar.svelte';
   import SpendCap from './SpendCap.svelte';
@@ -14,7 +15,8 @@
   const live = getExperiment();
   const experiment = $derived(live.current);
   const isLaunched = $derived(experiment.arms.length > 0);
-  const showsCap = $derived(
+  const isCurrent = $derived(experiment.revision === experiment.currentRevision);
+const showsCap = $derived(
     experiment.spendCapUsd !== null || (hasRole('member') && experiment.status !== 'complete'),
   );
 </script>
@@ -35,7 +37,7 @@
       {/each}
     </ul>
   </div>
-  {#if isLaunched}
+  {#if isLaunched && isCurrent}
     <div class="grid grid-cols-2 max-xl:border-t sm:flex">
       <div class="grid min-w-0 max-xl:flex-1 xl:w-58 xl:border-l">
         <LiveSetting setting="attempts" label="Attempts each" />
@@ -44,7 +46,7 @@
         <LiveSetting setting="concurrency" label="At once" />
       </div>
       {#if showsCap}
-        <div class="col-span-2 grid min-w-0 max-xl:flex-1 max-sm:border-t sm:border-l xl:w-52">
+        <div class="col-span-2 grid min-w-0 max-xl:flex-1 max-sm:border-t sm:border-l xl:w-58">
           <SpendCap />
         </div>
       {/if}
@@ -54,10 +56,8 @@
 {#if experiment.capped}
   <Notice tone="warning" title="The spend cap of {formatMoney(experiment.spendCapUsd)} is reached">
     <p class="text-muted">
-      {formatMoney(cappedSpend(experiment))} is spent, judges included. Raising the cap starts the {plural(
-        experiment.counts.queued,
-        'queued run',
-      )}; cancelling keeps the results so far.
+      {formatMoney(cappedSpend(experiment))} is spent, judges included. Raising the cap starts the {experiment.counts.queued > 0 ? plural(experiment.counts.queued, 'queued run') : 'child runs that wait'}; cancelling keeps the results so far.
     </p>
   </Notice>
 {/if}
+<ExperimentWait {experiment} />

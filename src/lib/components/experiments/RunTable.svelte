@@ -55,8 +55,11 @@
   const byId = (items: ListedRun[]): Map<string, ListedRun> => new Map(items.map((run) => [run.id, run]));
   let listed = $derived(byId(runs.items));
 
-  function moves(run: Run, before: Run | undefined): boolean {
-    if (!before) return run.position >= grid.statuses.length || deciding.length > 0;
+  /** After the launch, or without one. */
+const isAdded = ({ position }: Run): boolean => position >= live.current.firstPosition + grid.statuses.length;
+
+function moves(run: Run, before: Run | undefined): boolean {
+    if (!before) return isAdded(run) || deciding.length > 0;
     if (unframed.length > 0 || query.attempt === 'first' || (query.q && before.name !== run.name))
       return true;
     return deciding.some((name) => before[name as keyof Run] !== run[name as keyof Run]);
@@ -117,7 +120,7 @@
                   {run.task ?? run.name}
                 </a>
                 {#if grid.repeats > 1}<Badge><span class="sr-only">repeat</span>#{run.repeat}</Badge>{/if}
-                {#if grid.statuses && run.position >= grid.statuses.length}<Badge>child</Badge>{/if}
+                {#if grid.statuses && isAdded(run)}<Badge>child</Badge>{/if}
                 <OnRun runId={run.id} />
                 {#if followsRuns && own && isActive(run.status)}
                   <FollowRun id={run.id} since={own.streamVersion} onchange={list.refresh} />

@@ -43,7 +43,7 @@
     <label for={id} class="block font-medium whitespace-nowrap">Spend cap</label>
     <p id="{id}-note" class="truncate text-xs text-faint" title={note}>{note}</p>
   </div>
-  {#if hasRole('member') && live.current.status !== 'complete'}
+  {#if hasRole('member') && (live.current.status !== 'complete' || cap !== null)}
     <span class="relative flex shrink-0 items-center">
       <span class="pointer-events-none absolute left-2 text-faint" aria-hidden="true">$</span>
       <input

@@ -29,8 +29,8 @@
   live.onRuns(
     (runs) => {
       for (const { position, status, version } of runs) {
-        if (version > grid.version && position < statuses.length)
-          statuses[position] = RUN_STATUSES.indexOf(status);
+        const place = position - live.current.firstPosition;
+if (version > grid.version && place < statuses.length) statuses[place] = RUN_STATUSES.indexOf(status);
       }
       revision++;
     },
@@ -71,7 +71,8 @@
     opening?.abort();
     const { signal } = (opening = new AbortController());
     try {
-      const run = await api('GET /experiments/:id/runs/:position', { id: live.current.id, position }, signal);
+      const { id, firstPosition } = live.current;
+const run = await api('GET /experiments/:id/runs/:position', { id, position: firstPosition + position }, signal);
       if (beside) window.open(`/runs/${run.id}`);
       else await goto(`/runs/${run.id}`);
     } catch (error) {

@@ -2,6 +2,7 @@ import { queryChoice } from '$lib/client/url-state';
 import { fieldOf, filterOf, OWN_FIELDS, TABLE_LIMITS, type OwnField } from '$lib/domain/run-fields';
 import { RUN_STATUSES } from '$lib/domain/status';
 import type { RunFilter, RunQuery } from '$lib/protocol/runs';
+import { revisionIn } from '../revisions/address';
 
 export const RUNS_A_PAGE = 50;
 
@@ -50,7 +51,8 @@ export function runQueryOf(id: string, url: URL): RunQuery {
   const columns = [...new Set([...(chosenColumns(url) ?? []), sort])].filter(isKeyed);
   return {
     id,
-    ...runFilterOf(url),
+    revision: revisionIn(url),
+...runFilterOf(url),
     columns: columns.length > 0 ? columns : undefined,
     sort,
     order: queryChoice(url, 'order', ['desc'] as const) ?? 'asc',

@@ -4,7 +4,7 @@ import type { Experiment } from '$lib/protocol/experiments';
 
 export function tabTitle(experiment: Experiment): string {
   const { status, name, total } = experiment;
-  return status === 'complete'
+  return status === 'complete' || experiment.saved
     ? name
     : `(${formatCount(settledCount(experiment))}/${formatCount(total)}) ${name}`;
 }

@@ -1,4 +1,5 @@
 <script lang="ts">
+import { page } from '$app/state';
   import Hourglass from '@lucide/svelte/icons/hourglass';
   import type { Snippet } from 'svelte';
   import { formatShare } from '$lib/client/format';
@@ -7,6 +8,7 @@
   import Badge from '../ui/Badge.svelte';
   import Card from '../ui/Card.svelte';
   import Claims from './Claims.svelte';
+  import { revisionIn } from '../revisions/address';
 
   interface Props {
     experimentId: string;
@@ -23,6 +25,7 @@
   function hrefOf(filter: RunFilter): string {
     const query = new URLSearchParams({
       ...filter,
+...(revisionIn(page.url) && { revision: String(revisionIn(page.url)) }),
       ...(basis === 'first' && runs.retried > 0 && { attempt: 'first' }),
     });
     return `/labs/experiments/${experimentId}?${query}#runs`;

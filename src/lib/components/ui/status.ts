@@ -6,12 +6,13 @@ import CircleDashed from '@lucide/svelte/icons/circle-dashed';
 import CirclePause from '@lucide/svelte/icons/circle-pause';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import CircleX from '@lucide/svelte/icons/circle-x';
+import FilePen from '@lucide/svelte/icons/file-pen';
 import Scale from '@lucide/svelte/icons/scale';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 import Unplug from '@lucide/svelte/icons/unplug';
 import type { ExperimentStatus, RunStatus, TrialStatus } from '$lib/domain/status';
 
-export type ShownStatus = RunStatus | TrialStatus | ExperimentStatus | 'paused';
+export type ShownStatus = RunStatus | TrialStatus | ExperimentStatus | 'paused' | 'saved';
 
 export const STATUS_LOOKS: Record<ShownStatus, { label: string; icon: LucideIcon; text: string }> = {
   queued: { label: 'Queued', icon: CircleDashed, text: 'text-queued' },
@@ -23,7 +24,8 @@ export const STATUS_LOOKS: Record<ShownStatus, { label: string; icon: LucideIcon
   cancelled: { label: 'Cancelled', icon: Ban, text: 'text-cancelled' },
   lost: { label: 'Lost', icon: Unplug, text: 'text-cancelled' },
   complete: { label: 'Complete', icon: CheckCheck, text: 'text-muted' },
-  paused: { label: 'Paused', icon: CirclePause, text: 'text-warning' },
+  saved: { label: 'Saved', icon: FilePen, text: 'text-muted' },
+paused: { label: 'Paused', icon: CirclePause, text: 'text-warning' },
 };
 
 /** The CSS colour of a status in a bar or a cell. */

@@ -2,7 +2,9 @@ import { and, desc, eq, lt, sql, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import { found } from '$lib/domain/refusal';
 import { sumOf, totalsOf } from '$lib/domain/tally';
+import type { ObjectivePin } from '$lib/protocol/evaluations';
 import type { List, Paging } from '$lib/protocol/operation';
+import type { ByRevision } from '$lib/protocol/revision-query';
 import {
   MOST_CHANGES,
   type Revision,
@@ -101,4 +103,10 @@ export function getRevision(
       policy: { saved: pinned.revision.decision, today: decide(policy, pinned, runCount(pinned)) },
     };
   });
+}
+
+export async function getPinnedObjective({ db }: App, { projectId }: Actor, input: ByRevision): Promise<{ objective: ObjectivePin | null }> {
+  const { revisionId } = await runScope(db, projectId, input);
+  const [objective = null] = revisionId ? (await pinnedObjectives(db, [revisionId])).values() : [];
+  return { objective };
 }

@@ -2,7 +2,8 @@
   import Monitor from '@lucide/svelte/icons/monitor';
   import Timer from '@lucide/svelte/icons/timer';
 
-  import { liveExperiment } from '$lib/client/live-experiment.svelte';
+  import { page } from '$app/state';
+import { liveExperiment } from '$lib/client/live-experiment.svelte';
 
   import ActivityLine from '$lib/components/company/ActivityLine.svelte';
   import WhoIsHere from '$lib/components/company/WhoIsHere.svelte';
@@ -12,7 +13,11 @@
   import ProgressPanel from '$lib/components/experiments/ProgressPanel.svelte';
   import { shownStatus } from '$lib/components/experiments/shown-status';
   import { tabTitle } from '$lib/components/experiments/tab-title';
-  import Button from '$lib/components/ui/Button.svelte';
+  import Readback from '$lib/components/owners/Readback.svelte';
+import { experimentHref } from '$lib/components/revisions/address';
+import RevisionNotice from '$lib/components/revisions/RevisionNotice.svelte';
+import Badge from '$lib/components/ui/Badge.svelte';
+import Button from '$lib/components/ui/Button.svelte';
   import PageHeader from '$lib/components/ui/PageHeader.svelte';
   import StatusBadge from '$lib/components/ui/StatusBadge.svelte';
   import Tabs from '$lib/components/ui/Tabs.svelte';
@@ -26,33 +31,43 @@
   const experiment = $derived(live.current);
   const { id, name, status, startedAt, endedAt } = $derived(experiment);
 
-  const tabs = $derived([
-    { label: 'Overview', href: `/labs/experiments/${id}` },
-    { label: 'Runs', href: `/labs/experiments/${id}/runs` },
-    ...(experiment.total >= 2 ? [{ label: 'Compare', href: `/labs/experiments/${id}/compare` }] : []),
-    { label: 'Versions', href: `/labs/experiments/${id}/versions` },
-  ]);
+  const { revision, latestRevision, saved } = $derived(experiment);
+
+  const tabs = $derived(
+    [
+      { label: 'Overview', tab: '', shown: true },
+      { label: 'Runs', tab: '/runs', shown: !saved },
+      { label: 'Compare', tab: '/compare', shown: experiment.total >= 2 },
+      { label: 'Versions', tab: '/versions', shown: !saved },
+      { label: 'Revisions', tab: '/revisions', shown: latestRevision > 1 || page.url.pathname.endsWith('/revisions') },
+    ]
+      .filter(({ shown }) => shown)
+      .map(({ label, tab }) => ({
+        label,
+        href: experimentHref(experiment, tab),
+        current: (page.url.pathname.split('/')[4] ?? '') === tab.slice(1),
+      })),
+  );
 </script>
 
-{#key id}
+{#key `${id} ${revision}`}
   <div class="page gap-4">
     <PageHeader
       title={name}
       documentTitle={tabTitle(experiment)}
       crumbs={[{ label: 'Experiments', href: '/labs/experiments' }]}
     >
-      {#snippet badge()}<StatusBadge pill status={shownStatus(experiment)} />{/snippet}
+      {#snippet badge()}<StatusBadge pill status={shownStatus(experiment)} />
+{#if latestRevision > 1}<Badge>Revision {revision}</Badge>{/if}{/snippet}
       {#snippet actions()}
         <WhoIsHere experimentId={id} />
-        <Button
-          href="/labs/experiments/{id}/wall"
+        {#if revision === experiment.currentRevision && !saved}<Button href="/labs/experiments/{id}/wall"
           icon={Monitor}
           aria-label="Wall screen"
-          class="max-md:hidden"
-        />
+          class="max-md:hidden" />{/if}
         <ExperimentActions />
       {/snippet}
-      <span>Launched by {experiment.createdBy} <Time at={experiment.createdAt} /></span>
+      <span>{saved || latestRevision > 1 ? 'Made' : 'Launched'} by {experiment.createdBy} <Time at={experiment.createdAt} /></span>
       {#if experiment.scheduleId}<a class="link" href="/labs/experiments?scheduleId={experiment.scheduleId}">
           On a schedule
         </a>{/if}
@@ -64,7 +79,9 @@
       {/if}
       <ActivityLine activity={experiment.activity} />
     </PageHeader>
-    <ProgressPanel />
+    <RevisionNotice />
+<Readback {experiment} />
+{#if !saved}<ProgressPanel />{/if}
     <Tabs {tabs} />
     {@render children()}
   </div>

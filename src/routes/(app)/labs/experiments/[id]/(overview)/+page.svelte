@@ -6,11 +6,14 @@
   import ResultTiles from '$lib/components/experiments/ResultTiles.svelte';
   import RunTable from '$lib/components/experiments/RunTable.svelte';
   import StatusGrid from '$lib/components/experiments/StatusGrid.svelte';
-  import { liveSummary } from '$lib/components/summary/live-summary.svelte';
+  import { experimentHref } from '$lib/components/revisions/address';
+import ObjectiveCard from '$lib/components/revisions/ObjectiveCard.svelte';
+import RevisionDetail from '$lib/components/revisions/RevisionDetail.svelte';
+import { liveSummary } from '$lib/components/summary/live-summary.svelte';
   import SummaryCard from '$lib/components/summary/SummaryCard.svelte';
   import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
-  import { plural } from '$lib/domain/text';
+  import { describeShape } from '$lib/domain/revisions';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
@@ -19,10 +22,7 @@
   const experiment = $derived(live.current);
   const summary = liveSummary(() => data.summary);
   const grid = $derived(data.grid);
-  const shape = $derived(
-    `${plural(grid.tasks.length, 'task')} × ${plural(grid.agents.length, 'agent')}` +
-      (grid.repeats > 1 ? ` × ${plural(grid.repeats, 'repeat')}` : ''),
-  );
+  const shape = $derived(describeShape({ ...grid, tasks: grid.tasks.length }));
 </script>
 
 {#if experiment.question}
@@ -31,6 +31,7 @@
   </p>
 {/if}
 
+{#if !data.plan}
 <SummaryCard experimentId={experiment.id} summary={summary.current}>
   {#snippet controls()}
     {#if summary.current.analysis.subjects.length > 1}
@@ -38,16 +39,22 @@
         size="sm"
         variant="ghost"
         class="-my-1"
-        href="/labs/experiments/{experiment.id}/compare#statistics"
+        href="{experimentHref(experiment, '/compare')}#statistics"
       >
         See the statistics
       </Button>
     {/if}
   {/snippet}
 </SummaryCard>
+{/if}
 
 <OverviewDocument experimentId={experiment.id} loaded={data.overview.text} />
 
+{#if data.study}<ObjectiveCard {experiment} {...data.study} />{/if}
+
+{#if data.plan}
+<RevisionDetail revision={data.plan} latest={experiment.latestRevision} />
+{:else}
 <ResultTiles {experiment} />
 
 {#if experiment.arms.length > 1}<ByAgent {experiment} repeats={grid.repeats} />{/if}
@@ -60,3 +67,4 @@
 {/if}
 
 <RunTable runs={data.runs} query={data.query} {grid} />
+{/if}

@@ -1,6 +1,7 @@
 import { pageApi } from '$lib/client/api';
 import { COMPARED } from '$lib/components/compare/run-feed.svelte';
 import { COMPARE_LIMITS } from '$lib/domain/compare';
+import { revisionIn } from '$lib/components/revisions/address';
 import type { PageLoad } from './$types';
 
 export const load = (async (event) => {
@@ -16,6 +17,7 @@ export const load = (async (event) => {
   const run = asked.length ? asked.slice(0, COMPARE_LIMITS.runs) : undefined;
   const comparison = await pageApi(event)('GET /experiments/:id/compare', {
     id: event.params.id,
+revision: revisionIn(event.url),
     run,
     ...query,
   });

@@ -5,7 +5,8 @@
   import { formatCount, formatRate, formatShare } from '$lib/client/format';
   import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
-  import Badge from '$lib/components/ui/Badge.svelte';
+  import { experimentHref } from '$lib/components/revisions/address';
+import Badge from '$lib/components/ui/Badge.svelte';
   import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import Checkbox from '$lib/components/ui/Checkbox.svelte';
@@ -16,7 +17,7 @@
   import { shortHash } from '$lib/domain/versions';
   import type { PageProps } from './$types';
 
-  let { data, params }: PageProps = $props();
+  let { data }: PageProps = $props();
 
   const { items, total, next } = $derived(data.versions);
   let ticked = $derived(page.url.searchParams.getAll('tick'));
@@ -32,7 +33,7 @@
 
 {#snippet freeze()}
   {#if hasRole('member')}
-    <Button variant="primary" icon={Snowflake} href="/labs/experiments/{params.id}/versions/new">
+    <Button variant="primary" icon={Snowflake} href={experimentHref(data.experiment, '/versions/new')}>
       Freeze a version
     </Button>
   {/if}

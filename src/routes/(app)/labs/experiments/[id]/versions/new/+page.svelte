@@ -9,7 +9,8 @@
   import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
   import { getExperiment } from '$lib/components/experiments/context';
-  import Button from '$lib/components/ui/Button.svelte';
+  import { experimentHref } from '$lib/components/revisions/address';
+import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import Checkbox from '$lib/components/ui/Checkbox.svelte';
   import EmptyState from '$lib/components/ui/EmptyState.svelte';
@@ -28,10 +29,10 @@
   let { data }: PageProps = $props();
 
   const live = getExperiment();
-  const { id, arms, status } = $derived(live.current);
+  const { id, arms, status, revision, firstPosition } = $derived(live.current);
   const { items, total, next } = $derived(data.runs);
   const rows = $derived(
-    items.map((run) => ({ ...run, child: arms.length > 0 && run.position >= live.current.total })),
+    items.map((run) => ({ ...run, child: arms.length > 0 && run.position >= firstPosition + live.current.total })),
   );
   const filters = $derived(Object.entries(data.filter).filter(([, value]) => value !== undefined));
   /** Those that came along from the run table, and have no control here. */
@@ -65,7 +66,7 @@
     busy = true;
     const selection = ticked.length > 0 ? { runIds: ticked } : { filter: data.filter };
     try {
-      const version = await api('POST /experiments/:id/versions', { id, label, ...selection });
+      const version = await api('POST /experiments/:id/versions', { id, revision, label, ...selection });
       await goto(`/versions/${version.id}`);
     } catch (thrown) {
       error = thrown;
@@ -101,7 +102,7 @@
       >
         Freeze {scope}
       </Button>
-      <Button variant="ghost" href="/labs/experiments/{id}/versions">Cancel</Button>
+      <Button variant="ghost" href={experimentHref(live.current, '/versions')}>Cancel</Button>
     </div>
     {#if !hasRole('member')}
       <Notice>Only members can freeze a version. Ask an admin for that role.</Notice>

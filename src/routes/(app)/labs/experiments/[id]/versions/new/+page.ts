@@ -1,6 +1,7 @@
 import { pageApi } from '$lib/client/api';
 import { runFilterOf } from '$lib/components/experiments/run-query';
 import { ROWS_A_PAGE } from '$lib/components/versions/frozen-query';
+import { revisionIn } from '$lib/components/revisions/address';
 import type { PageLoad } from './$types';
 
 export const load = (async (event) => {
@@ -8,6 +9,7 @@ export const load = (async (event) => {
   const runs = await pageApi(event)('GET /experiments/:id/runs', {
     ...filter,
     id: event.params.id,
+revision: revisionIn(event.url),
     cursor: event.url.searchParams.get('cursor') || undefined,
     limit: ROWS_A_PAGE,
   });
