@@ -38,7 +38,11 @@ interface ExportOptions extends RevisionOption {
 const COLUMNS: Column<Experiment>[] = [
   { title: 'Id', cell: ({ id }) => id },
   { title: 'Name', cell: ({ name }) => name },
-  { title: 'Status', cell: ({ status, saved, paused, capped }) => (saved ? 'saved' : paused ? 'paused' : capped ? 'capped' : status) },
+  {
+    title: 'Status',
+    cell: ({ status, saved, paused, capped }) =>
+      saved ? 'saved' : paused ? 'paused' : capped ? 'capped' : status,
+  },
   { title: 'Settled', cell: (one) => formatShare(settledCount(one), one.total), number: true },
   { title: 'Pass rate', cell: ({ passRate }) => rate(passRate), number: true },
   { title: 'Spend', cell: ({ costUsd }) => formatMoney(costUsd), number: true },
@@ -65,11 +69,15 @@ function settings({ attempts, concurrency, spendCapUsd }: Experiment): string {
 
 function shown(experiment: Experiment): string {
   if (experiment.saved) return headline(experiment);
-return [ headline(experiment), armLines(experiment).join('\n'),
+  return [
+    headline(experiment),
+    armLines(experiment).join('\n'),
     ...(experiment.arms.length > 0 ? [resultTable(experiment)] : []),
     ...(experiment.status === 'complete' ? gateResults(experiment).map(gateLine) : []),
     ...(experiment.capped ? [capLine(experiment)] : []),
-  ].filter(Boolean).join('\n\n');
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 async function exportRuns(id: string, { json, output, format, revision }: ExportOptions): Promise<void> {
@@ -90,10 +98,13 @@ export function addExperimentCommands(group: Command): void {
       ),
     );
 
-  withRevision(subcommand(group, 'show <id>', "print an experiment's results")).action((id: string, { json, revision }: RevisionOption) => answer({ json }, (api) => api('GET /experiments/:id', { id, revision }), shown),
+  withRevision(subcommand(group, 'show <id>', "print an experiment's results")).action(
+    (id: string, { json, revision }: RevisionOption) =>
+      answer({ json }, (api) => api('GET /experiments/:id', { id, revision }), shown),
   );
 
-  withRevision(subcommand(group, 'document <id>', 'print the YAML that launches it again')).action( async (id: string, { revision, ...options }: RevisionOption) => {
+  withRevision(subcommand(group, 'document <id>', 'print the YAML that launches it again')).action(
+    async (id: string, { revision, ...options }: RevisionOption) => {
       const { yamlFileOf } = await import('$lib/domain/launch-yaml');
       await answer(
         options,
@@ -129,9 +140,9 @@ export function addExperimentCommands(group: Command): void {
   }
 
   addRevisionCommands(group);
-addArmCommands(group);
+  addArmCommands(group);
 
-withRevision(group.command('export <id>'))
+  withRevision(group.command('export <id>'))
     .description('write its runs, one a row')
     .option('-o, --output <file>', 'write to a file, whose extension picks the format')
     .addOption(new Option('--format <format>', 'csv unless told otherwise').choices(['csv', 'jsonl']))

@@ -33,7 +33,11 @@ export function addPolicyCommands(group: Command): void {
   );
 
   subcommand(group, 'set', 'change the rules that are named, as an admin')
-    .option('--agents <names>', "allow only these, comma-separated; a name may end in *, and '*' allows any", names)
+    .option(
+      '--agents <names>',
+      "allow only these, comma-separated; a name may end in *, and '*' allows any",
+      names,
+    )
     .option('--models <names>', 'allow only these, such as openai/*', names)
     .option('--machines <names>', 'allow only these', names)
     .option('--max-runs <count>', 'the most runs in one launch', numeric)

@@ -4,7 +4,16 @@ import { changeName, describePins, describeShape, REVISION_STATES } from '$lib/d
 import { clip, plural } from '$lib/domain/text';
 import type { PolicyDecision } from '$lib/protocol/policy';
 import type { Revision, RevisionSummary } from '$lib/protocol/revisions';
-import { answer, answerList, clockTime, listCommand, numeric, subcommand, type JsonOption, type ListOptions } from './answer';
+import {
+  answer,
+  answerList,
+  clockTime,
+  listCommand,
+  numeric,
+  subcommand,
+  type JsonOption,
+  type ListOptions,
+} from './answer';
 import { armLines } from './arms';
 import { EXIT } from './failure';
 import { rate } from './results';
@@ -63,36 +72,53 @@ function shown(revision: Revision): string {
     `Revision ${revision.number}: ${REVISION_STATES[revision.state].toLowerCase()}.`,
     factLines(describePins(revision)),
     ...(revision.against ? [changeLines(revision)] : []),
-    ...(today.policy.version > 0 ? [`${decisionLines('when it was saved', saved)}\n${decisionLines('today', today)}`] : []),
+    ...(today.policy.version > 0
+      ? [`${decisionLines('when it was saved', saved)}\n${decisionLines('today', today)}`]
+      : []),
   ].join('\n\n');
 }
 
 export function addRevisionCommands(group: Command): void {
-  withRevision(subcommand(group, 'start <id>', 'start a saved revision; exit with 2 if every arm is refused'), 'the latest').action(
-    (id: string, { json, revision }: RevisionOption) =>
-      answer(
-        { json },
-        async (api) => {
-          const experiment = await api('POST /experiments/:id/start', { id, revision });
-          if (experiment.refused === experiment.total) process.exitCode = EXIT.refused;
-          return experiment;
-        },
-        (one) => [`Revision ${one.revision} has ${plural(one.total, 'run')}, and is ${one.status}.`, ...armLines(one)].join('\n'),
-      ),
-  );
-
-  listCommand(group, 'list its revisions, newest first', 'revisions <id>').action((id: string, options: ListOptions) =>
-    answerList(
-      options,
-      (api, paging) => api('GET /experiments/:id/revisions', { id, ...paging }),
-      COLUMNS,
-      'No revisions: its runs report themselves.',
+  withRevision(
+    subcommand(group, 'start <id>', 'start a saved revision; exit with 2 if every arm is refused'),
+    'the latest',
+  ).action((id: string, { json, revision }: RevisionOption) =>
+    answer(
+      { json },
+      async (api) => {
+        const experiment = await api('POST /experiments/:id/start', { id, revision });
+        if (experiment.refused === experiment.total) process.exitCode = EXIT.refused;
+        return experiment;
+      },
+      (one) =>
+        [
+          `Revision ${one.revision} has ${plural(one.total, 'run')}, and is ${one.status}.`,
+          ...armLines(one),
+        ].join('\n'),
     ),
   );
 
-  subcommand(group, 'revision <id> <number>', 'print what a revision pins, what changed, and what policy says')
+  listCommand(group, 'list its revisions, newest first', 'revisions <id>').action(
+    (id: string, options: ListOptions) =>
+      answerList(
+        options,
+        (api, paging) => api('GET /experiments/:id/revisions', { id, ...paging }),
+        COLUMNS,
+        'No revisions: its runs report themselves.',
+      ),
+  );
+
+  subcommand(
+    group,
+    'revision <id> <number>',
+    'print what a revision pins, what changed, and what policy says',
+  )
     .option('--against <number>', 'the one before unless given', numeric)
     .action((id: string, revision: string, { json, against }: JsonOption & { against?: number }) =>
-      answer({ json }, (api) => api('GET /experiments/:id/revisions/:revision', { id, revision, against }), shown),
+      answer(
+        { json },
+        (api) => api('GET /experiments/:id/revisions/:revision', { id, revision, against }),
+        shown,
+      ),
     );
 }

@@ -17,8 +17,8 @@ import { uploader } from './upload';
 export interface RunOptions {
   json?: boolean;
   detach?: boolean;
-save?: boolean;
-revise?: string;
+  save?: boolean;
+  revise?: string;
   minPassRate?: string;
   baseline?: string;
   junit?: string;
@@ -34,12 +34,18 @@ async function launch(api: Client, file: ExperimentFile, start: boolean, id?: st
   for (let tries = 0; ; tries++) {
     try {
       if (id) return await api('POST /experiments/:id/revisions', { id, document, start });
-      const experiment = await (start ? api('POST /experiments', document) : api('POST /experiments/save', { document }));
+      const experiment = await (start
+        ? api('POST /experiments', document)
+        : api('POST /experiments/save', { document }));
       return { created: true, experiment };
     } catch (error) {
       if (!isRefusal(error)) throw error;
       if (error.issues.length > 0)
-        throw new Refusal(error.code, `Nothing was ${start ? 'launched' : 'saved'}.`, error.issues.map(file.locate));
+        throw new Refusal(
+          error.code,
+          `Nothing was ${start ? 'launched' : 'saved'}.`,
+          error.issues.map(file.locate),
+        );
       const wait = LAUNCH_RETRIES_MS[tries];
       if (error.code !== 'unavailable' || wait === undefined) throw error;
       await sleep(wait);
@@ -84,7 +90,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   const baseline =
     options.baseline === undefined ? undefined : await findExperiment(api, options.baseline, 'complete');
   const revised = options.revise === undefined ? undefined : await findExperiment(api, options.revise);
-const file = withMinPassRate(await readExperimentFile(path, uploader(api)), options.minPassRate);
+  const file = withMinPassRate(await readExperimentFile(path, uploader(api)), options.minPassRate);
   const reports = (junit ?? summary) ? await import('./reports') : undefined;
   await reports?.prepareReports(options);
 
@@ -95,12 +101,13 @@ const file = withMinPassRate(await readExperimentFile(path, uploader(api)), opti
     exitWith({ text: `${parting}: ${page}`, exitCode: INTERRUPTED });
   });
   const launched = await launch(api, file, !options.save, revised?.id);
-let { experiment } = launched;
+  let { experiment } = launched;
   page += `/${experiment.id}`;
   parting = 'Stopped watching. The experiment keeps running; follow or cancel it on its page';
   progress.say(`${launchLine(launched, options)}: ${page}`);
   if (experiment.saved) progress.say(`To start it: crossrun experiments start ${experiment.id}`);
-  if (experiment.arms.some(({ outside }) => outside)) progress.say((await import('./arms')).armLines(experiment).join('\n'));
+  if (experiment.arms.some(({ outside }) => outside))
+    progress.say((await import('./arms')).armLines(experiment).join('\n'));
   const sessions = sessionIds();
   if (sessions.length > 0) {
     // The runs are under way: their gate must not hang on this.
@@ -121,12 +128,18 @@ let { experiment } = launched;
     }
     const gates = gateResults(experiment);
     if (baseline)
-      gates.push(await api('GET /experiments/:id/drop', { id: experiment.id, baseline: baseline.id, baselineRevision: baseline.revision }));
+      gates.push(
+        await api('GET /experiments/:id/drop', {
+          id: experiment.id,
+          baseline: baseline.id,
+          baselineRevision: baseline.revision,
+        }),
+      );
     for (const gate of gates) progress.say(`\n${gateLine(gate)}`);
     if (experiment.capped) progress.say(`\n${capLine(experiment)} Raise it or cancel them: ${page}`);
     if (experiment.capped || gates.some(({ met }) => !met)) process.exitCode = EXIT.notMet;
     await reports?.writeReports(api, experiment, page, gates, options);
   }
   if (!experiment.saved && experiment.refused === experiment.total) process.exitCode = EXIT.refused;
-if (json) process.stdout.write(`${JSON.stringify(experiment, null, 2)}\n`);
+  if (json) process.stdout.write(`${JSON.stringify(experiment, null, 2)}\n`);
 }

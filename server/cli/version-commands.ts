@@ -20,6 +20,7 @@ import {
   clockTime,
   listCommand,
   listed,
+  numeric,
   subcommand,
   type JsonOption,
   type ListOptions,
@@ -31,6 +32,7 @@ import { oneLine, table, type Column } from './table';
 type CreateOptions = JsonOption &
   NonNullable<Input<'POST /experiments/:id/versions'>['filter']> & {
     label: string;
+    revision?: number;
     run?: string[];
     search?: string;
   };
@@ -97,6 +99,7 @@ const another = (value: string, earlier: string[] = []): string[] => [...earlier
 export function addVersionCommands(group: Command): void {
   subcommand(group, 'create <experiment>', "freeze an experiment's runs; options that select may be repeated")
     .requiredOption('--label <label>', 'what to call the version')
+    .option('--revision <number>', 'the current one unless given', numeric)
     .option('--run <id>', 'only this run', another)
     .option('--status <status>', 'only runs with this status', another)
     .option('--agent <key>', "only this agent's runs", another)
@@ -105,11 +108,17 @@ export function addVersionCommands(group: Command): void {
     .option('--tag <tag>', 'only runs with this tag', another)
     .option('--where <filter>', 'only runs for which this holds, such as "metric.loss < 0.5"', another)
     .option('--search <text>', "only runs with this in their task's key or their name")
-    .action((id: string, { json, label, run, search, ...filter }: CreateOptions) =>
+    .action((id: string, { json, label, revision, run, search, ...filter }: CreateOptions) =>
       answer(
         { json },
         (api) =>
-          api('POST /experiments/:id/versions', { id, label, runIds: run, filter: { ...filter, q: search } }),
+          api('POST /experiments/:id/versions', {
+            id,
+            label,
+            revision,
+            runIds: run,
+            filter: { ...filter, q: search },
+          }),
         shown,
       ),
     );

@@ -10,6 +10,6 @@ export const revisionHandlers: Handlers<typeof revisionOperations> = {
   'POST /experiments/:id/revisions': reviseExperiment,
   'POST /experiments/:id/start': startRevision,
   'GET /experiments/:id/objective': getPinnedObjective,
-'GET /experiments/:id/revisions': listRevisions,
+  'GET /experiments/:id/revisions': listRevisions,
   'GET /experiments/:id/revisions/:revision': getRevision,
 };

@@ -16,6 +16,7 @@ export interface LiveExperiment {
 export function liveExperiment(loaded: () => Experiment): LiveExperiment {
   let heard = $state.raw<Experiment>();
   const current = $derived(heard?.id === loaded().id && heard.version > loaded().version ? heard : loaded());
+  let reloading: Promise<void> | undefined;
   const hear = (experiment: Experiment, runs: Run[] = []): void => {
     if (experiment.version <= current.version) return;
     const isShown = experiment.revision === current.revision && experiment.saved === current.saved;
@@ -23,9 +24,12 @@ export function liveExperiment(loaded: () => Experiment): LiveExperiment {
     const isStale =
       experiment.currentRevision !== current.currentRevision ||
       experiment.latestRevision !== current.latestRevision ||
-      (!isShown && (experiment.revision === current.revision || runs.some(({ position }) => position < experiment.firstPosition)));
+      (!isShown &&
+        (experiment.revision === current.revision ||
+          runs.some(({ position }) => position < experiment.firstPosition)));
     if (isShown) heard = experiment;
-    if (isStale) void invalidateAll();
+    // A second load would abort the first, and a busy experiment's frames would do so for ever.
+    if (isStale) reloading ??= invalidateAll().finally(() => (reloading = undefined));
   };
   const from = (version: number): Followed<'experiment'> => ({
     stream: `experiment:${current.id}`,
@@ -43,10 +47,15 @@ export function liveExperiment(loaded: () => Experiment): LiveExperiment {
       hear(experiment);
     },
     onRuns(changed, since) {
-      follow(() => from(since()), { frame({ experiment, runs, deleted }) {
-  if (experiment.revision !== current.revision) return;
-  changed(runs.filter(({ position }) => position >= experiment.firstPosition), deleted);
-} });
+      follow(() => from(since()), {
+        frame({ experiment, runs, deleted }) {
+          if (experiment.revision !== current.revision) return;
+          changed(
+            runs.filter(({ position }) => position >= experiment.firstPosition),
+            deleted,
+          );
+        },
+      });
     },
   };
 }

@@ -37,7 +37,15 @@
     read: (signal) =>
       api(
         'GET /experiments/:id/disagreements',
-        { id: experimentId, revision: revisionIn(page.url), a, b, basis, limit: PAGE, cursor: trail.cursors.at(-1) },
+        {
+          id: experimentId,
+          revision: revisionIn(page.url),
+          a,
+          b,
+          basis,
+          limit: PAGE,
+          cursor: trail.cursors.at(-1),
+        },
         signal,
       ),
   });

@@ -2,7 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import { page } from '$app/state';
-import { api } from '$lib/client/api';
+  import { api } from '$lib/client/api';
   import { formatShare } from '$lib/client/format';
   import { keptFresh } from '$lib/client/kept-fresh.svelte';
   import { setQuery } from '$lib/client/url-state';
@@ -30,7 +30,11 @@ import { api } from '$lib/client/api';
     head: () => 0,
     live: () => false,
     read: (signal) =>
-      api('GET /experiments/:id/runs', { id: experimentId, revision: revisionIn(page.url), q: search || undefined, limit: LISTED }, signal),
+      api(
+        'GET /experiments/:id/runs',
+        { id: experimentId, revision: revisionIn(page.url), q: search || undefined, limit: LISTED },
+        signal,
+      ),
   });
 
   function compare(): void {

@@ -11,13 +11,13 @@
   import type { SavedLaunch } from '$lib/protocol/launch';
   import type { List } from '$lib/protocol/operation';
   import { experimentHref } from '../revisions/address';
-import ScheduleDialog from '../schedules/ScheduleDialog.svelte';
+  import ScheduleDialog from '../schedules/ScheduleDialog.svelte';
   import Button from '../ui/Button.svelte';
   import ErrorNotice from '../ui/ErrorNotice.svelte';
   import Field from '../ui/Field.svelte';
   import Input from '../ui/Input.svelte';
   import { toast } from '../ui/toast.svelte';
-import DefinitionPicker from './DefinitionPicker.svelte';
+  import DefinitionPicker from './DefinitionPicker.svelte';
   import { LaunchDraft } from './launch-draft.svelte';
   import LaunchEstimate from './LaunchEstimate.svelte';
   import MethodCard from './MethodCard.svelte';
@@ -29,8 +29,8 @@ import DefinitionPicker from './DefinitionPicker.svelte';
     start?: SavedLaunch;
     /** Given, it edits this schedule's launch instead of launching. */
     scheduleId?: string;
-/** Given, it makes this experiment's next revision. */
-editId?: string;
+    /** Given, it makes this experiment's next revision. */
+    editId?: string;
   }
 
   let { saved, tags, start, scheduleId, editId }: Props = $props();
@@ -59,9 +59,16 @@ editId?: string;
       return '/labs/schedules';
     }
     if (!editId)
-      return experimentHref(await (starts ? api('POST /experiments', keyed) : api('POST /experiments/save', { document: keyed })));
-    const { created, experiment } = await api('POST /experiments/:id/revisions', { id: editId, document: { ...document, question }, start: starts });
-    if (!created) toast.success(`It pins the same as revision ${experiment.revision}, so no revision was added.`);
+      return experimentHref(
+        await (starts ? api('POST /experiments', keyed) : api('POST /experiments/save', { document: keyed })),
+      );
+    const { created, experiment } = await api('POST /experiments/:id/revisions', {
+      id: editId,
+      document: { ...document, question },
+      start: starts,
+    });
+    if (!created)
+      toast.success(`It pins the same as revision ${experiment.revision}, so no revision was added.`);
     return experimentHref(experiment);
   }
 
@@ -141,12 +148,20 @@ editId?: string;
     {#if scheduleId}
       <Button type="submit" variant="primary" {busy}>Save schedule</Button>
     {:else}
-      {#if !editId}<Button icon={CalendarClock} aria-label="Schedule this launch" onclick={() => (scheduling = true)}>
-        <span>Schedule<span class="max-sm:hidden">&nbsp;this launch</span></span>
-      </Button>
+      {#if !editId}<Button
+          icon={CalendarClock}
+          aria-label="Schedule this launch"
+          onclick={() => (scheduling = true)}
+        >
+          <span>Schedule<span class="max-sm:hidden">&nbsp;this launch</span></span>
+        </Button>
       {/if}
-<Button aria-label="Save without starting" disabled={busy} onclick={(event) => submit(event, false)}><span>Save<span class="max-sm:hidden">&nbsp;without starting</span></span></Button>
-<Button type="submit" variant="primary" icon={Play} {busy}>{editId ? 'Save and start' : 'Launch'}</Button>
+      <Button aria-label="Save without starting" disabled={busy} onclick={(event) => submit(event, false)}>
+        <span>Save<span class="max-sm:hidden">&nbsp;without starting</span></span>
+      </Button>
+      <Button type="submit" variant="primary" icon={Play} {busy}>
+        {editId ? 'Save and start' : 'Launch'}
+      </Button>
     {/if}
   </footer>
 </form>

@@ -3,13 +3,16 @@
   import { subjectColour } from '$lib/client/theme.svelte';
   import { wilsonInterval } from '$lib/domain/intervals';
   import { settledCount } from '$lib/domain/tally';
+  import type { Totals } from '$lib/domain/tally';
   import type { Arm, Experiment } from '$lib/protocol/experiments';
   import Card from '../ui/Card.svelte';
   import SubjectLabel from '../ui/SubjectLabel.svelte';
   import { mayRetry } from './retried';
 
   interface Props {
-    experiment: Pick<Experiment, 'attempts' | 'retriedRuns'> & { arms: Omit<Arm, 'subjectId'>[] };
+    experiment: Pick<Experiment, 'attempts' | 'retriedRuns'> & {
+      arms: (Totals & Pick<Arm, 'id' | 'agent' | 'colour'>)[];
+    };
     repeats: number;
   }
 

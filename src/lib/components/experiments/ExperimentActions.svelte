@@ -5,8 +5,8 @@
   import Download from '@lucide/svelte/icons/download';
   import Pause from '@lucide/svelte/icons/pause';
   import Pencil from '@lucide/svelte/icons/pencil';
-import Pin from '@lucide/svelte/icons/pin';
-import Play from '@lucide/svelte/icons/play';
+  import Pin from '@lucide/svelte/icons/pin';
+  import Play from '@lucide/svelte/icons/play';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import Snowflake from '@lucide/svelte/icons/snowflake';
   import Trash from '@lucide/svelte/icons/trash';
@@ -18,7 +18,7 @@ import Play from '@lucide/svelte/icons/play';
   import { plural } from '$lib/domain/text';
   import { hrefOf } from '$lib/sdk/client';
   import { experimentHref } from '../revisions/address';
-import Button from '../ui/Button.svelte';
+  import Button from '../ui/Button.svelte';
   import { confirm } from '../ui/confirm.svelte';
   import Menu, { type MenuItem } from '../ui/Menu.svelte';
   import { toast, toastFailure } from '../ui/toast.svelte';
@@ -68,7 +68,7 @@ import Button from '../ui/Button.svelte';
   async function remove(): Promise<void> {
     if (await isCited()) return;
     const { id, name, total } = experiment;
-const contents = latestRevision > 1 ? `${latestRevision} revisions and their runs` : plural(total, 'run');
+    const contents = latestRevision > 1 ? `${latestRevision} revisions and their runs` : plural(total, 'run');
     const sure = await confirm({
       title: `Delete “${name}”?`,
       description: `This also deletes its ${contents}, with all trials, metrics and files. It can’t be undone.`,
@@ -84,7 +84,7 @@ const contents = latestRevision > 1 ? `${latestRevision} revisions and their run
   }
 
   const { id, revision, saved, latestRevision } = $derived(experiment);
-const isCurrent = $derived(revision === experiment.currentRevision);
+  const isCurrent = $derived(revision === experiment.currentRevision);
   const running = $derived(experiment.status === 'running');
   // Tracked and imported runs report themselves: there is no launch to pause or repeat.
   const isLaunched = $derived(experiment.arms.length > 0);
@@ -97,12 +97,22 @@ const isCurrent = $derived(revision === experiment.currentRevision);
   const downloads = $derived([
     saving('Runs as CSV', hrefOf('GET /experiments/:id/export', { id, revision, format: 'csv' })),
     saving('Runs as JSONL', hrefOf('GET /experiments/:id/export', { id, revision, format: 'jsonl' })),
-    ...(isLaunched ? [saving('Launch as YAML', hrefOf('GET /experiments/:id/document.yaml', { id, revision }))] : []),
+    ...(isLaunched
+      ? [saving('Launch as YAML', hrefOf('GET /experiments/:id/document.yaml', { id, revision }))]
+      : []),
   ]);
   const repeating: (MenuItem | 'separator')[] = $derived([
-    { label: 'Edit', icon: Pencil, href: `/labs/experiments/new?edit=${id}&revision=${isCurrent ? latestRevision : revision}` },
-{ label: 'Clone', icon: Copy, href: `/labs/experiments/new?from=${id}${isCurrent ? '' : `&revision=${revision}`}` },
-{ label: 'See what it pins', icon: Pin, href: experimentHref(experiment, '/revisions') },
+    {
+      label: 'Edit',
+      icon: Pencil,
+      href: `/labs/experiments/new?edit=${id}&revision=${isCurrent ? latestRevision : revision}`,
+    },
+    {
+      label: 'Clone',
+      icon: Copy,
+      href: `/labs/experiments/new?from=${id}${isCurrent ? '' : `&revision=${revision}`}`,
+    },
+    { label: 'See what it pins', icon: Pin, href: experimentHref(experiment, '/revisions') },
     { label: 'Schedule this launch', icon: CalendarClock, onselect: () => (scheduling = true) },
     'separator',
   ]);
@@ -132,7 +142,11 @@ const isCurrent = $derived(revision === experiment.currentRevision);
 {#if isMember}
   <Menu
     items={[
-      ...(saved ? [] : [{ label: 'Freeze a version', icon: Snowflake, href: experimentHref(experiment, '/versions/new') }]),
+      ...(saved
+        ? []
+        : [
+            { label: 'Freeze a version', icon: Snowflake, href: experimentHref(experiment, '/versions/new') },
+          ]),
       ...(isLaunched ? repeating : []),
       {
         label: running ? 'Delete (cancel it first)' : 'Delete',
@@ -146,6 +160,9 @@ const isCurrent = $derived(revision === experiment.currentRevision);
 {/if}
 {#if scheduling}
   {#await import('../schedules/ScheduleDialog.svelte') then { default: ScheduleDialog }}
-    <ScheduleDialog bind:open={scheduling} document={() => api('GET /experiments/:id/document', { id, revision })} />
+    <ScheduleDialog
+      bind:open={scheduling}
+      document={() => api('GET /experiments/:id/document', { id, revision })}
+    />
   {/await}
 {/if}

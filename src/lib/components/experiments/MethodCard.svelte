@@ -82,7 +82,9 @@
     <Field
       label="Spend cap"
       hint="Dollars, after which no run starts"
-      error={Number(draft.document.spendCapUsd) > 0 ? draft.errorOf('spendCapUsd') : draft.errorOf('spendCapUsd') && 'An amount above 0, such as 12.50.'}
+      error={Number(draft.document.spendCapUsd) > 0
+        ? draft.errorOf('spendCapUsd')
+        : draft.errorOf('spendCapUsd') && 'An amount above 0, such as 12.50.'}
     >
       <Input inputmode="decimal" autocomplete="off" placeholder="None" bind:value={draft.spendCap} />
     </Field>

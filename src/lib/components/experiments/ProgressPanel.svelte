@@ -7,7 +7,7 @@
   import Notice from '../ui/Notice.svelte';
   import { STATUS_LOOKS } from '../ui/status';
   import ExperimentWait from '../workers/ExperimentWait.svelte';
-import { getExperiment } from './context';
+  import { getExperiment } from './context';
   import LiveSetting from './LiveSetting.svelte';
   import ProgressBar from './ProgressBar.svelte';
   import SpendCap from './SpendCap.svelte';
@@ -16,7 +16,7 @@ import { getExperiment } from './context';
   const experiment = $derived(live.current);
   const isLaunched = $derived(experiment.arms.length > 0);
   const isCurrent = $derived(experiment.revision === experiment.currentRevision);
-const showsCap = $derived(
+  const showsCap = $derived(
     experiment.spendCapUsd !== null || (hasRole('member') && experiment.status !== 'complete'),
   );
 </script>
@@ -56,7 +56,10 @@ const showsCap = $derived(
 {#if experiment.capped}
   <Notice tone="warning" title="The spend cap of {formatMoney(experiment.spendCapUsd)} is reached">
     <p class="text-muted">
-      {formatMoney(cappedSpend(experiment))} is spent, judges included. Raising the cap starts the {experiment.counts.queued > 0 ? plural(experiment.counts.queued, 'queued run') : 'child runs that wait'}; cancelling keeps the results so far.
+      {formatMoney(cappedSpend(experiment))} is spent, judges included. Raising the cap starts the {experiment
+        .counts.queued > 0
+        ? plural(experiment.counts.queued, 'queued run')
+        : 'child runs that wait'}; cancelling keeps the results so far.
     </p>
   </Notice>
 {/if}

@@ -56,9 +56,10 @@
   let listed = $derived(byId(runs.items));
 
   /** After the launch, or without one. */
-const isAdded = ({ position }: Run): boolean => position >= live.current.firstPosition + grid.statuses.length;
+  const isAdded = ({ position }: Run): boolean =>
+    position >= live.current.firstPosition + grid.statuses.length;
 
-function moves(run: Run, before: Run | undefined): boolean {
+  function moves(run: Run, before: Run | undefined): boolean {
     if (!before) return isAdded(run) || deciding.length > 0;
     if (unframed.length > 0 || query.attempt === 'first' || (query.q && before.name !== run.name))
       return true;

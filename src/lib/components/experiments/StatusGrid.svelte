@@ -30,7 +30,7 @@
     (runs) => {
       for (const { position, status, version } of runs) {
         const place = position - live.current.firstPosition;
-if (version > grid.version && place < statuses.length) statuses[place] = RUN_STATUSES.indexOf(status);
+        if (version > grid.version && place < statuses.length) statuses[place] = RUN_STATUSES.indexOf(status);
       }
       revision++;
     },
@@ -72,7 +72,11 @@ if (version > grid.version && place < statuses.length) statuses[place] = RUN_STA
     const { signal } = (opening = new AbortController());
     try {
       const { id, firstPosition } = live.current;
-const run = await api('GET /experiments/:id/runs/:position', { id, position: firstPosition + position }, signal);
+      const run = await api(
+        'GET /experiments/:id/runs/:position',
+        { id, position: firstPosition + position },
+        signal,
+      );
       if (beside) window.open(`/runs/${run.id}`);
       else await goto(`/runs/${run.id}`);
     } catch (error) {

@@ -52,7 +52,7 @@ export function runQueryOf(id: string, url: URL): RunQuery {
   return {
     id,
     revision: revisionIn(url),
-...runFilterOf(url),
+    ...runFilterOf(url),
     columns: columns.length > 0 ? columns : undefined,
     sort,
     order: queryChoice(url, 'order', ['desc'] as const) ?? 'asc',

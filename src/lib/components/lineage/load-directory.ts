@@ -9,11 +9,16 @@ export interface DirectoryView {
   call: 'GET /experiments/:id/directory' | 'GET /runs/:id/related';
   id: string;
   rows: number;
-revision?: number;
+  revision?: number;
 }
 
 export function viewOf(call: DirectoryView['call'], id: string, url: URL): DirectoryView {
-  return { call, id, revision: revisionIn(url), rows: Math.max(ROWS_AT_A_TIME, Math.trunc(Number(url.searchParams.get('rows'))) || 0) };
+  return {
+    call,
+    id,
+    revision: revisionIn(url),
+    rows: Math.max(ROWS_AT_A_TIME, Math.trunc(Number(url.searchParams.get('rows'))) || 0),
+  };
 }
 
 /** The first rows, in as many calls as it takes. Its version is that of the first call. */

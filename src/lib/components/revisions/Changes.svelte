@@ -20,14 +20,26 @@
 {#snippet value(text: string | null, tint: string)}
   <td class="py-2 align-top">
     {#if text === null}<span class="text-faint">none</span>
-    {:else}<span class={['rounded-sm box-decoration-clone px-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap', tint]}>{text}</span>{/if}
+    {:else}<span
+        class={[
+          'rounded-sm box-decoration-clone px-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap',
+          tint,
+        ]}
+      >
+        {text}
+      </span>{/if}
   </td>
 {/snippet}
 
 {#if against}
   <Card title="What changed" flush>
     {#snippet actions()}
-      <Select aria-label="Compare with" value={against} options={others} onchange={(other) => setQuery({ against: other })} />
+      <Select
+        aria-label="Compare with"
+        value={against}
+        options={others}
+        onchange={(other) => setQuery({ against: other })}
+      />
     {/snippet}
     {#if changes.length === 0}
       <p class="p-4 text-muted">Revisions {against} and {number} pin the same.</p>
@@ -62,7 +74,9 @@
         </tbody>
       </table>
       {#if totalChanges > changes.length}
-        <p class="border-t px-4 py-2 text-xs text-faint">And {formatCount(totalChanges - changes.length)} more.</p>
+        <p class="border-t px-4 py-2 text-xs text-faint">
+          And {formatCount(totalChanges - changes.length)} more.
+        </p>
       {/if}
     {/if}
   </Card>

@@ -24,12 +24,16 @@
   {#snippet actions()}
     <span class="mr-2"><ObjectiveLink {objective} /></span>
     {#if hasRole('member') && status === 'complete'}
-      <Button size="sm" icon={Target} href="/labs/evaluations/new?experiment={id}&revision={revision}">Evaluate</Button>
+      <Button size="sm" icon={Target} href="/labs/evaluations/new?experiment={id}&revision={revision}">
+        Evaluate
+      </Button>
     {/if}
   {/snippet}
   {#if evaluations.total === 0}
     <p class="px-4 py-3 text-muted">
-      Not evaluated yet. {status === 'complete' ? 'Any member can evaluate it.' : 'It can be once its runs have settled.'}
+      Not evaluated yet. {status === 'complete'
+        ? 'Any member can evaluate it.'
+        : 'It can be once its runs have settled.'}
     </p>
   {:else}
     <EvaluationTable rows={evaluations.items} />

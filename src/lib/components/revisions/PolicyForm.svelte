@@ -37,7 +37,9 @@
 
   /** Only what was edited is sent, so that another admin's change to another rule stays. */
   async function submit(): Promise<void> {
-    const edited = (Object.keys(first) as (keyof PolicyRules)[]).filter((name) => typed[name] !== first[name]);
+    const edited = (Object.keys(first) as (keyof PolicyRules)[]).filter(
+      (name) => typed[name] !== first[name],
+    );
     await api('PATCH /policy', Object.fromEntries(edited.map((name) => [name, ruleOf(name)])));
     await invalidateAll();
     toast.success('Saved the policy.');
@@ -50,14 +52,32 @@
     <div class="grid gap-4 sm:grid-cols-3">
       {#each LISTS as { name, label, hint } (name)}
         <Field {label} {hint} error={errorAt(name)}>
-          <Textarea rows={5} spellcheck={false} placeholder={rules[name]?.length === 0 ? 'None' : 'Any'} bind:value={typed[name]} />
+          <Textarea
+            rows={5}
+            spellcheck={false}
+            placeholder={rules[name]?.length === 0 ? 'None' : 'Any'}
+            bind:value={typed[name]}
+          />
         </Field>
       {/each}
-      <Field label="Most runs" hint="In one launch, child runs included" error={errorAt('maxRuns') && 'A whole number from 1.'}>
+      <Field
+        label="Most runs"
+        hint="In one launch, child runs included"
+        error={errorAt('maxRuns') && 'A whole number from 1.'}
+      >
         <Input inputmode="numeric" autocomplete="off" placeholder="No ceiling" bind:value={typed.maxRuns} />
       </Field>
-      <Field label="Most spend" hint="Dollars: the highest spend cap" error={errorAt('maxSpendUsd') && 'An amount above 0, such as 12.50.'}>
-        <Input inputmode="decimal" autocomplete="off" placeholder="No ceiling" bind:value={typed.maxSpendUsd} />
+      <Field
+        label="Most spend"
+        hint="Dollars: the highest spend cap"
+        error={errorAt('maxSpendUsd') && 'An amount above 0, such as 12.50.'}
+      >
+        <Input
+          inputmode="decimal"
+          autocomplete="off"
+          placeholder="No ceiling"
+          bind:value={typed.maxSpendUsd}
+        />
       </Field>
     </div>
   {/snippet}

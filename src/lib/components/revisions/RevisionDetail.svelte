@@ -17,7 +17,10 @@
 </Card>
 
 {#if today.policy.version > 0}
-  <Card title="Policy" description="The saved decision is history. A start, a retry and a child run follow today’s.">
+  <Card
+    title="Policy"
+    description="The saved decision is history. A start, a retry and a child run follow today’s."
+  >
     {#snippet actions()}<a class="link" href="/settings/policy">See the policy</a>{/snippet}
     <div class="grid gap-6 md:grid-cols-2">
       <Decision title="When it was saved" decision={saved} />

@@ -16,7 +16,8 @@
   /** The saved revision that this page offers to start. */
   const next = $derived(isPast ? undefined : saved ? revision : latestRevision > revision && latestRevision);
   const title = $derived.by(() => {
-    if (isPast) return `This is revision ${revision}${saved ? ', which was never started' : ', an earlier one'}`;
+    if (isPast)
+      return `This is revision ${revision}${saved ? ', which was never started' : ', an earlier one'}`;
     return latestRevision === 1 ? 'Saved, and not started' : `Revision ${next} is saved, and not started`;
   });
   let busy = $state(false);

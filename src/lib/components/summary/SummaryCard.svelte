@@ -1,5 +1,5 @@
 <script lang="ts">
-import { page } from '$app/state';
+  import { page } from '$app/state';
   import Hourglass from '@lucide/svelte/icons/hourglass';
   import type { Snippet } from 'svelte';
   import { formatShare } from '$lib/client/format';
@@ -25,7 +25,7 @@ import { page } from '$app/state';
   function hrefOf(filter: RunFilter): string {
     const query = new URLSearchParams({
       ...filter,
-...(revisionIn(page.url) && { revision: String(revisionIn(page.url)) }),
+      ...(revisionIn(page.url) && { revision: String(revisionIn(page.url)) }),
       ...(basis === 'first' && runs.retried > 0 && { attempt: 'first' }),
     });
     return `/labs/experiments/${experimentId}?${query}#runs`;

@@ -12,7 +12,11 @@ export function liveSummary(loaded: () => Summary): { readonly current: Summary 
     head: () => live.current.version,
     live: () => live.current.status !== 'complete',
     read: (signal) =>
-      api('GET /experiments/:id/summary', { id: live.current.id, revision: live.current.revision, basis: loaded().analysis.basis }, signal),
+      api(
+        'GET /experiments/:id/summary',
+        { id: live.current.id, revision: live.current.revision, basis: loaded().analysis.basis },
+        signal,
+      ),
   });
   return {
     get current() {

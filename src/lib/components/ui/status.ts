@@ -25,7 +25,7 @@ export const STATUS_LOOKS: Record<ShownStatus, { label: string; icon: LucideIcon
   lost: { label: 'Lost', icon: Unplug, text: 'text-cancelled' },
   complete: { label: 'Complete', icon: CheckCheck, text: 'text-muted' },
   saved: { label: 'Saved', icon: FilePen, text: 'text-muted' },
-paused: { label: 'Paused', icon: CirclePause, text: 'text-warning' },
+  paused: { label: 'Paused', icon: CirclePause, text: 'text-warning' },
 };
 
 /** The CSS colour of a status in a bar or a cell. */

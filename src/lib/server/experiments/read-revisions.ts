@@ -105,7 +105,11 @@ export function getRevision(
   });
 }
 
-export async function getPinnedObjective({ db }: App, { projectId }: Actor, input: ByRevision): Promise<{ objective: ObjectivePin | null }> {
+export async function getPinnedObjective(
+  { db }: App,
+  { projectId }: Actor,
+  input: ByRevision,
+): Promise<{ objective: ObjectivePin | null }> {
   const { revisionId } = await runScope(db, projectId, input);
   const [objective = null] = revisionId ? (await pinnedObjectives(db, [revisionId])).values() : [];
   return { objective };

@@ -3,7 +3,7 @@
   import Timer from '@lucide/svelte/icons/timer';
 
   import { page } from '$app/state';
-import { liveExperiment } from '$lib/client/live-experiment.svelte';
+  import { liveExperiment } from '$lib/client/live-experiment.svelte';
 
   import ActivityLine from '$lib/components/company/ActivityLine.svelte';
   import WhoIsHere from '$lib/components/company/WhoIsHere.svelte';
@@ -14,10 +14,10 @@ import { liveExperiment } from '$lib/client/live-experiment.svelte';
   import { shownStatus } from '$lib/components/experiments/shown-status';
   import { tabTitle } from '$lib/components/experiments/tab-title';
   import Readback from '$lib/components/owners/Readback.svelte';
-import { experimentHref } from '$lib/components/revisions/address';
-import RevisionNotice from '$lib/components/revisions/RevisionNotice.svelte';
-import Badge from '$lib/components/ui/Badge.svelte';
-import Button from '$lib/components/ui/Button.svelte';
+  import { experimentHref } from '$lib/components/revisions/address';
+  import RevisionNotice from '$lib/components/revisions/RevisionNotice.svelte';
+  import Badge from '$lib/components/ui/Badge.svelte';
+  import Button from '$lib/components/ui/Button.svelte';
   import PageHeader from '$lib/components/ui/PageHeader.svelte';
   import StatusBadge from '$lib/components/ui/StatusBadge.svelte';
   import Tabs from '$lib/components/ui/Tabs.svelte';
@@ -39,7 +39,11 @@ import Button from '$lib/components/ui/Button.svelte';
       { label: 'Runs', tab: '/runs', shown: !saved },
       { label: 'Compare', tab: '/compare', shown: experiment.total >= 2 },
       { label: 'Versions', tab: '/versions', shown: !saved },
-      { label: 'Revisions', tab: '/revisions', shown: latestRevision > 1 || page.url.pathname.endsWith('/revisions') },
+      {
+        label: 'Revisions',
+        tab: '/revisions',
+        shown: latestRevision > 1 || page.url.pathname.endsWith('/revisions'),
+      },
     ]
       .filter(({ shown }) => shown)
       .map(({ label, tab }) => ({
@@ -58,16 +62,21 @@ import Button from '$lib/components/ui/Button.svelte';
       crumbs={[{ label: 'Experiments', href: '/labs/experiments' }]}
     >
       {#snippet badge()}<StatusBadge pill status={shownStatus(experiment)} />
-{#if latestRevision > 1}<Badge>Revision {revision}</Badge>{/if}{/snippet}
+        {#if latestRevision > 1}<Badge>Revision {revision}</Badge>{/if}{/snippet}
       {#snippet actions()}
         <WhoIsHere experimentId={id} />
-        {#if revision === experiment.currentRevision && !saved}<Button href="/labs/experiments/{id}/wall"
-          icon={Monitor}
-          aria-label="Wall screen"
-          class="max-md:hidden" />{/if}
+        {#if revision === experiment.currentRevision && !saved}<Button
+            href="/labs/experiments/{id}/wall"
+            icon={Monitor}
+            aria-label="Wall screen"
+            class="max-md:hidden"
+          />{/if}
         <ExperimentActions />
       {/snippet}
-      <span>{saved || latestRevision > 1 ? 'Made' : 'Launched'} by {experiment.createdBy} <Time at={experiment.createdAt} /></span>
+      <span>
+        {saved || latestRevision > 1 ? 'Made' : 'Launched'} by {experiment.createdBy}
+        <Time at={experiment.createdAt} />
+      </span>
       {#if experiment.scheduleId}<a class="link" href="/labs/experiments?scheduleId={experiment.scheduleId}">
           On a schedule
         </a>{/if}
@@ -80,8 +89,8 @@ import Button from '$lib/components/ui/Button.svelte';
       <ActivityLine activity={experiment.activity} />
     </PageHeader>
     <RevisionNotice />
-<Readback {experiment} />
-{#if !saved}<ProgressPanel />{/if}
+    <Readback {experiment} />
+    {#if !saved}<ProgressPanel />{/if}
     <Tabs {tabs} />
     {@render children()}
   </div>

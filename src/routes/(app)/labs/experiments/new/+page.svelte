@@ -17,8 +17,16 @@
   {#if data.scheduleId}
     <PageHeader title="Edit a scheduled launch" crumbs={[{ label: 'Schedules', href: '/labs/schedules' }]} />
   {:else if data.editId && data.start}
-    <PageHeader title="Edit “{data.start.name}”" description="This makes its next revision, with the latest versions of its tasks and agents. Earlier revisions keep their runs." crumbs={[{ label: 'Experiments', href: '/labs/experiments' }, { label: data.start.name, href: `/labs/experiments/${data.editId}` }]} />
-  {:else} <PageHeader
+    <PageHeader
+      title="Edit “{data.start.name}”"
+      description="This makes its next revision, with the latest versions of its tasks and agents. Earlier revisions keep their runs."
+      crumbs={[
+        { label: 'Experiments', href: '/labs/experiments' },
+        { label: data.start.name, href: `/labs/experiments/${data.editId}` },
+      ]}
+    />
+  {:else}
+    <PageHeader
       title="New experiment"
       description={data.start &&
         `A clone of “${data.start.name}”, with the latest versions of its tasks and agents.`}
@@ -50,7 +58,13 @@
     />
   {:else}
     {#key [data.scheduleId, data.from, data.editId, data.revision].join()}
-      <Builder saved={data.saved} tags={data.tags} start={data.start} scheduleId={data.scheduleId} editId={data.editId} />
+      <Builder
+        saved={data.saved}
+        tags={data.tags}
+        start={data.start}
+        scheduleId={data.scheduleId}
+        editId={data.editId}
+      />
     {/key}
   {/if}
 </div>

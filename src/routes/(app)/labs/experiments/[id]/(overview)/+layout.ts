@@ -8,18 +8,25 @@ const EVALUATIONS_SHOWN = 5;
 export const load = (async (event) => {
   const api = pageApi(event);
   const { id } = event.params;
-  const revision = revisionIn(event.url);
+  const shown = { id, revision: revisionIn(event.url) };
   const [grid, overview, summary, study, plan] = await Promise.all([
-    api('GET /experiments/:id/grid', { id, revision }),
+    api('GET /experiments/:id/grid', shown),
     api('GET /experiments/:id/overview', { id }),
-    api('GET /experiments/:id/summary', { id, revision }),
-    api('GET /experiments/:id/objective', { id, revision }).then(
+    api('GET /experiments/:id/summary', shown),
+    api('GET /experiments/:id/objective', shown).then(
       async ({ objective }) =>
-        objective && { objective, evaluations: await api('GET /evaluations', { experimentId: id, limit: EVALUATIONS_SHOWN }) },
+        objective && {
+          objective,
+          evaluations: await api('GET /evaluations', { experimentId: id, limit: EVALUATIONS_SHOWN }),
+        },
     ),
     event.parent().then(({ experiment }) =>
       experiment.saved
-        ? api('GET /experiments/:id/revisions/:revision', { id, revision: experiment.revision, against: revisionIn(event.url, 'against') })
+        ? api('GET /experiments/:id/revisions/:revision', {
+            id,
+            revision: experiment.revision,
+            against: revisionIn(event.url, 'against'),
+          })
         : undefined,
     ),
   ]);

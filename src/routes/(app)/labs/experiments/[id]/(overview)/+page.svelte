@@ -7,9 +7,9 @@
   import RunTable from '$lib/components/experiments/RunTable.svelte';
   import StatusGrid from '$lib/components/experiments/StatusGrid.svelte';
   import { experimentHref } from '$lib/components/revisions/address';
-import ObjectiveCard from '$lib/components/revisions/ObjectiveCard.svelte';
-import RevisionDetail from '$lib/components/revisions/RevisionDetail.svelte';
-import { liveSummary } from '$lib/components/summary/live-summary.svelte';
+  import ObjectiveCard from '$lib/components/revisions/ObjectiveCard.svelte';
+  import RevisionDetail from '$lib/components/revisions/RevisionDetail.svelte';
+  import { liveSummary } from '$lib/components/summary/live-summary.svelte';
   import SummaryCard from '$lib/components/summary/SummaryCard.svelte';
   import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
@@ -32,20 +32,20 @@ import { liveSummary } from '$lib/components/summary/live-summary.svelte';
 {/if}
 
 {#if !data.plan}
-<SummaryCard experimentId={experiment.id} summary={summary.current}>
-  {#snippet controls()}
-    {#if summary.current.analysis.subjects.length > 1}
-      <Button
-        size="sm"
-        variant="ghost"
-        class="-my-1"
-        href="{experimentHref(experiment, '/compare')}#statistics"
-      >
-        See the statistics
-      </Button>
-    {/if}
-  {/snippet}
-</SummaryCard>
+  <SummaryCard experimentId={experiment.id} summary={summary.current}>
+    {#snippet controls()}
+      {#if summary.current.analysis.subjects.length > 1}
+        <Button
+          size="sm"
+          variant="ghost"
+          class="-my-1"
+          href="{experimentHref(experiment, '/compare')}#statistics"
+        >
+          See the statistics
+        </Button>
+      {/if}
+    {/snippet}
+  </SummaryCard>
 {/if}
 
 <OverviewDocument experimentId={experiment.id} loaded={data.overview.text} />
@@ -53,18 +53,18 @@ import { liveSummary } from '$lib/components/summary/live-summary.svelte';
 {#if data.study}<ObjectiveCard {experiment} {...data.study} />{/if}
 
 {#if data.plan}
-<RevisionDetail revision={data.plan} latest={experiment.latestRevision} />
+  <RevisionDetail revision={data.plan} latest={experiment.latestRevision} />
 {:else}
-<ResultTiles {experiment} />
+  <ResultTiles {experiment} />
 
-{#if experiment.arms.length > 1}<ByAgent {experiment} repeats={grid.repeats} />{/if}
+  {#if experiment.arms.length > 1}<ByAgent {experiment} repeats={grid.repeats} />{/if}
 
-{#if grid.statuses}
-  <Card title="By task" description={shape}>
-    {#snippet actions()}<GridLegend />{/snippet}
-    <StatusGrid {grid} />
-  </Card>
-{/if}
+  {#if grid.statuses}
+    <Card title="By task" description={shape}>
+      {#snippet actions()}<GridLegend />{/snippet}
+      <StatusGrid {grid} />
+    </Card>
+  {/if}
 
-<RunTable runs={data.runs} query={data.query} {grid} />
+  <RunTable runs={data.runs} query={data.query} {grid} />
 {/if}

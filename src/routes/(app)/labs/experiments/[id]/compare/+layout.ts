@@ -8,7 +8,7 @@ import type { LayoutLoad } from './$types';
 export const load = (async (event) => ({
   summary: await pageApi(event)('GET /experiments/:id/summary', {
     id: event.params.id,
-revision: revisionIn(event.url),
+    revision: revisionIn(event.url),
     basis: queryChoice(event.url, 'basis', BASES),
   }),
 })) satisfies LayoutLoad;

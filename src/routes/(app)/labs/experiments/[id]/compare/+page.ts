@@ -17,7 +17,7 @@ export const load = (async (event) => {
   const run = asked.length ? asked.slice(0, COMPARE_LIMITS.runs) : undefined;
   const comparison = await pageApi(event)('GET /experiments/:id/compare', {
     id: event.params.id,
-revision: revisionIn(event.url),
+    revision: revisionIn(event.url),
     run,
     ...query,
   });

@@ -40,8 +40,10 @@
                   href={hrefWith({ revision: revision.number, against: null })}
                   aria-current={isShown}
                   data-sveltekit-noscroll
-                  class="row-link truncate font-medium">Revision {revision.number}</a
+                  class="row-link truncate font-medium"
                 >
+                  Revision {revision.number}
+                </a>
                 {#if revision.state !== 'earlier'}<Badge>{REVISION_STATES[revision.state]}</Badge>{/if}
               </div>
             </td>
@@ -49,12 +51,16 @@
             <td class="number">{formatCount(totals.total)}</td>
             <td class="number">
               {#if totals.passRate.of > 0}
-                <span class="text-xs text-faint max-sm:block">{formatShare(totals.passRate.passed, totals.passRate.of)}</span>
+                <span class="text-xs text-faint max-sm:block">
+                  {formatShare(totals.passRate.passed, totals.passRate.of)}
+                </span>
               {/if}
               <span class="inline-block min-w-12 font-semibold">{formatRate(totals.passRate)}</span>
             </td>
             <td class="number max-md:hidden">{formatMoney(totals.costUsd)}</td>
-            <td class="truncate pl-8 text-muted max-md:hidden"><Time at={revision.createdAt} /> by {revision.createdBy}</td>
+            <td class="truncate pl-8 text-muted max-md:hidden">
+              <Time at={revision.createdAt} /> by {revision.createdBy}
+            </td>
           </tr>
         {/each}
       </tbody>

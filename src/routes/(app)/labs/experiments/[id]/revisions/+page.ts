@@ -9,7 +9,11 @@ export const load = (async (event) => {
   const { id, revision } = (await event.parent()).experiment;
   const against = revisionIn(event.url, 'against');
   const [revisions, shown] = await Promise.all([
-    api('GET /experiments/:id/revisions', { id, limit, cursor: event.url.searchParams.get('cursor') || undefined }),
+    api('GET /experiments/:id/revisions', {
+      id,
+      limit,
+      cursor: event.url.searchParams.get('cursor') || undefined,
+    }),
     api('GET /experiments/:id/revisions/:revision', { id, revision, against }),
   ]);
   return { revisions, shown, limit };

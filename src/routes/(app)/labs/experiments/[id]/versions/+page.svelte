@@ -6,7 +6,7 @@
   import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
   import { experimentHref } from '$lib/components/revisions/address';
-import Badge from '$lib/components/ui/Badge.svelte';
+  import Badge from '$lib/components/ui/Badge.svelte';
   import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import Checkbox from '$lib/components/ui/Checkbox.svelte';

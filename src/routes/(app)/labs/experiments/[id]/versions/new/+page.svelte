@@ -10,7 +10,7 @@
   import { setQuery } from '$lib/client/url-state';
   import { getExperiment } from '$lib/components/experiments/context';
   import { experimentHref } from '$lib/components/revisions/address';
-import Button from '$lib/components/ui/Button.svelte';
+  import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import Checkbox from '$lib/components/ui/Checkbox.svelte';
   import EmptyState from '$lib/components/ui/EmptyState.svelte';
@@ -32,7 +32,10 @@ import Button from '$lib/components/ui/Button.svelte';
   const { id, arms, status, revision, firstPosition } = $derived(live.current);
   const { items, total, next } = $derived(data.runs);
   const rows = $derived(
-    items.map((run) => ({ ...run, child: arms.length > 0 && run.position >= firstPosition + live.current.total })),
+    items.map((run) => ({
+      ...run,
+      child: arms.length > 0 && run.position >= firstPosition + live.current.total,
+    })),
   );
   const filters = $derived(Object.entries(data.filter).filter(([, value]) => value !== undefined));
   /** Those that came along from the run table, and have no control here. */

@@ -9,7 +9,7 @@ export const load = (async (event) => {
   const runs = await pageApi(event)('GET /experiments/:id/runs', {
     ...filter,
     id: event.params.id,
-revision: revisionIn(event.url),
+    revision: revisionIn(event.url),
     cursor: event.url.searchParams.get('cursor') || undefined,
     limit: ROWS_A_PAGE,
   });
