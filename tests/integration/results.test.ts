@@ -1,9 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { claimText } from '$lib/domain/statistics/summary';
 import { followExperiment } from '$lib/sdk/follow';
+import { analyses } from '$lib/server/results/schema';
 import { getSummary } from '$lib/server/results/statistics';
+import { analyseUnread, STORED_FROM_RUNS } from '$lib/server/results/stored';
+import { withLedger } from '$lib/server/runs/ledger';
 import { addReportedRuns } from '$lib/server/tracking/create';
 import { ensureExperiment, withTrackedLedger } from '$lib/server/tracking/experiments';
 import { answering, completed, logSeries, numberedTasks, SAYS_YES } from '../fixtures/results';
@@ -107,6 +111,29 @@ test('viewers share one summary, which follows runs that are added and deleted',
   await expect(
     getSummary(instance.app, { ...actor(), projectId: 'another' }, { id, basis: 'first' }),
   ).rejects.toMatchObject({ code: 'not_found' });
+});
+
+test('a large experiment’s summary is stored, and is worked out again once a run changes', async () => {
+  const { api, app } = instance;
+  const { id } = await api('POST /experiments', {
+    concurrency: 1,
+    repeats: STORED_FROM_RUNS / 40,
+    tasks: numberedTasks(40),
+    agents: [{ key: 'waits', command: 'sleep 600' }],
+  });
+  await followExperiment(instance, await api('POST /experiments/:id/cancel', { id }), {});
+  await analyseUnread(app);
+  const stored = () => app.db.select().from(analyses).where(eq(analyses.experimentId, id));
+  const [unread] = await stored();
+  expect(unread?.analysis.runs).toMatchObject({ total: STORED_FROM_RUNS, counted: 0 });
+  expect((await api('GET /experiments/:id/summary', { id })).analysis).toEqual(unread?.analysis);
+
+  await withLedger(app, { experimentId: id }, async (ledger) => {
+    for (const run of await ledger.load(undefined, 1)) ledger.amend(run, { status: 'passed' });
+  });
+  const { analysis, version } = await api('GET /experiments/:id/summary', { id });
+  expect(analysis.runs.passed).toBe(1);
+  expect(await stored()).toMatchObject([{ version, analysis }]);
 });
 
 test('a group’s line is the mean of all its runs, whatever stands beside it', async () => {

@@ -33,6 +33,7 @@ const QUERIES: Record<string, string[]> = {
   'GET /versions/:id/runs': ['status=failed', 'q=task-99'],
   'GET /tasks': ['q=99'],
   'GET /sessions': ['q=checkout'],
+  'GET /search': ['q=run-99', 'q=nowhere'],
   'GET /audit': ['search=Large'],
   'GET /criterion-tries/trials': ['q=task-99'],
 };

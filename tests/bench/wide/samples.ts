@@ -1,4 +1,5 @@
 import type { Server } from '../server';
+import type { Input } from '$lib/protocol/api';
 
 /** Values for a read's path and required inputs. */
 export type Sample = Record<string, string | number>;
@@ -31,7 +32,7 @@ export async function findSamples({ api }: Server): Promise<Samples> {
   const experiments = await mapped(names, async (name) => {
     const id = ids[Object.keys(names).find((label) => names[label as 'small'] === name)!]!;
     const agent = name === 'Large' ? 'plain' : 'telling';
-    return { id, key: 'loss', a: `${agent}-0`, b: `${agent}-1`, baseline: id, position: 0, number: 1 };
+    return { id, key: 'loss', a: `${agent}-0`, b: `${agent}-1`, baseline: id, position: 0, revision: 1 };
   });
   const runs = await mapped({ small: ids.small!, long: ids.long!, deep: ids.deep! }, async (experimentId) => {
     const { id } = await runIn(experimentId);
@@ -63,6 +64,9 @@ export async function findSamples({ api }: Server): Promise<Samples> {
     const found = first(await api(`GET /${collection as 'tasks'}`, { key }));
     return { id: found.id, key: found.key };
   };
+  const subject = async (key: string, content: Input<'POST /agents'>['content']) => ({
+    id: (await api('POST /agents', { key, content, replace: true })).id,
+  });
   const one = (sample: Sample) => ({ one: sample });
   return {
     experiments,
@@ -73,6 +77,8 @@ export async function findSamples({ api }: Server): Promise<Samples> {
     comparisons: one(await idOf(api('GET /comparisons', {}))),
     tasks: one(await definition('tasks', 'task-0')),
     agents: { small: await definition('agents', 'telling-0'), large: await definition('agents', 'plain-0') },
+    workflows: one(await subject('chain', { chain: ['plain-0', 'plain-1'] })),
+    simulations: one(await subject('seeded', { command: 'cat', seed: 1 })),
     machines: one(await definition('machines')),
     rubrics: one(await definition('rubrics')),
     assets: one(await definition('assets')),

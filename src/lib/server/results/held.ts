@@ -27,22 +27,27 @@ const REST = { leastMs: 500, times: 10 };
 /** Unlike `app.db`, it is not cancelled when one of the viewers who wait for it leaves. */
 export const sharedDb = (app: App): Db => drizzleOn(app.db.$client);
 
-interface Head extends Omit<Results, 'rows'> {
+export interface Head extends Omit<Results, 'rows'> {
+  projectId: string;
   scope: RunScope;
+  /** At least as many as its runs. */
+  size: number;
   /** Unknown for an earlier revision, from which no run is ever deleted. */
   total?: number;
 }
 
-async function readHead(db: Db, projectId: string, asked: ByRevision): Promise<Head> {
+export async function readHead(db: Db, projectId: string, asked: ByRevision): Promise<Head> {
   const scope = await runScope(db, projectId, asked);
-  const { name, status, tally } = experiments;
+  const { name, status, tally, nextPosition } = experiments;
   const [row] = await db
-    .select({ name, status, tally })
+    .select({ name, status, tally, nextPosition })
     .from(experiments)
     .where(eq(experiments.id, asked.id));
   const experiment = found(row, 'experiment');
   return {
+    projectId,
     scope,
+    size: (scope.to ?? experiment.nextPosition) - scope.from,
     name: experiment.name,
     version: scope.version,
     live: scope.isCurrent && experiment.status !== 'complete',
@@ -59,7 +64,7 @@ class Holder {
 
   async catchUp(tx: Db, projectId: string, asked: ByRevision): Promise<void> {
     const began = performance.now();
-    const { total, scope, ...head } = await readHead(tx, projectId, asked);
+    const { total, scope, name, version, live } = await readHead(tx, projectId, asked);
     const since = this.results?.version;
     const read = (after?: number): Promise<StoredResult[]> =>
       readResultRows(tx, asked.id, after, inRevision(scope));
@@ -70,7 +75,7 @@ class Holder {
       this.#byId.clear();
       for (const row of all) this.#byId.set(row.id, row);
     }
-    this.results = { ...head, rows: [...this.#byId.values()] };
+    this.results = { name, version, live, rows: [...this.#byId.values()] };
     const now = performance.now();
     this.restsUntil = now + Math.max(REST.leastMs, since === undefined ? 0 : REST.times * (now - began));
   }
@@ -84,14 +89,14 @@ const holders = new LRUCache<string, Holder>({
 });
 
 /** The same object for every viewer of one version. A live experiment's may be a moment behind. */
-export async function resultsOf(app: App, { projectId }: Actor, asked: ByRevision): Promise<Results> {
-  const head = await readHead(app.db, projectId, asked);
-  const { experimentId: id, revision, from, to } = head.scope;
+export async function resultsAt(app: App, head: Head): Promise<Results> {
+  const { projectId } = head;
+  const { experimentId: id, revision } = head.scope;
   const key = `${app.prefix}:${id}:${revision}`;
   const holder = holders.get(key) ?? new Holder();
   // The cache weighs an entry again only when it is a new one.
   holders.delete(key);
-  holders.set(key, holder, { size: Math.min(ROWS_HELD, (head.total ?? (to ?? from) - from) + 100) });
+  holders.set(key, holder, { size: Math.min(ROWS_HELD, (head.total ?? head.size) + 100) });
   for (;;) {
     const { results } = holder;
     const rests = head.live && results?.live && performance.now() < holder.restsUntil;
@@ -100,4 +105,8 @@ export async function resultsOf(app: App, { projectId }: Actor, asked: ByRevisio
       holder.catchUp(tx, projectId, { id, revision }),
     ).finally(() => (holder.reading = undefined)));
   }
+}
+
+export async function resultsOf(app: App, { projectId }: Actor, asked: ByRevision): Promise<Results> {
+  return resultsAt(app, await readHead(app.db, projectId, asked));
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Analysis } from '$lib/domain/statistics/analysis';
 import { disagreements, type Disagreement, type Side } from '$lib/domain/statistics/disagreements';
 import type { DropGate } from '$lib/domain/statistics/drop';
 import { attemptOn } from '$lib/domain/statistics/rows';
@@ -13,8 +14,9 @@ import type {
 import type { Actor } from '../access/actor';
 import type { App } from '../platform/app';
 import { pageOf, readCursor } from '../platform/pages';
-import { resultsOf, type Results } from './held';
+import { readHead, resultsAt, resultsOf, type Results } from './held';
 import type { StoredResult } from './rows';
+import { isWorthStoring, storeAnalysis, storedAnalysis } from './stored';
 
 const KEPT_ANSWERS = 8;
 
@@ -33,19 +35,25 @@ function once<T>(): (results: Results, question: string, work: () => T) => T {
 const summaryOnce = once<Summary>();
 const disagreementsOnce = once<Disagreement<StoredResult>[]>();
 
-export async function getSummary(
-  app: App,
-  actor: Actor,
-  { id, revision, basis }: SummaryQuery,
-): Promise<Summary> {
+function summaryOf({ version, live }: Pick<Results, 'version' | 'live'>, analysis: Analysis): Summary {
+  return { version, provisional: live, claims: summarise(analysis), analysis };
+}
+
+export async function getSummary(app: App, actor: Actor, query: SummaryQuery): Promise<Summary> {
+  const { basis } = query;
+  const head = await readHead(app.db, actor.projectId, query);
+  const stored = isWorthStoring(head) && (await storedAnalysis(app.db, head, basis));
+  if (stored) return summaryOf(head, stored);
   const [results, { analyse }] = await Promise.all([
-    resultsOf(app, actor, { id, revision }),
+    resultsAt(app, head),
     import('$lib/domain/statistics/analysis'),
   ]);
-  return summaryOnce(results, basis, () => {
-    const analysis = analyse(results.rows, basis);
-    return { version: results.version, provisional: results.live, claims: summarise(analysis), analysis };
-  });
+  const summary = summaryOnce(results, basis, () => summaryOf(results, analyse(results.rows, basis)));
+  if (isWorthStoring(head))
+    await storeAnalysis(app.db, head, summary.version, summary.analysis).catch((error: unknown) =>
+      app.log.warn(error),
+    );
+  return summary;
 }
 
 export async function listDisagreements(

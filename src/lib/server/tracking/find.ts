@@ -2,7 +2,7 @@ import { and, sql, type SQL } from 'drizzle-orm';
 import { series } from '../metrics/schema';
 import { among, type Db } from '../platform/db';
 import { runs } from '../runs/schema';
-import type { Search } from './conditions';
+import type { Condition, Search } from './conditions';
 import { inScope, type Fields } from './fields';
 import { holds, matching, narrowing, ofLabel, ofMetric } from './matching';
 import { beyond, given, orderBy, termsOf, type Place } from './ranking';
@@ -12,6 +12,8 @@ export { matching };
 
 /** Up to this many runs that an index lists are sorted. With more, following the order soon meets enough of them. */
 const FEW_RUNS = 400;
+/** Reading a list of fewer runs once is quicker than looking up each run along the way. */
+const HASHED_RUNS = 15_000;
 
 /** An index that has some runs in the order of a field. */
 interface Path {
@@ -74,11 +76,14 @@ async function idsOf(
   return rows.map(({ id }) => id);
 }
 
-/** Whether to follow a path, for which it also keeps the planner from sorting. */
-async function prepareToFollow(tx: Db, listed: SQL | undefined): Promise<boolean> {
-  const areMany = listed ? sql`exists (${listed} offset ${FEW_RUNS})` : sql`true`;
+/** Keeps the planner on a path's index, and counts the listed runs as far as the number matters. */
+async function prepareToFollow(tx: Db, listed: SQL | undefined): Promise<number> {
+  const count = listed ? sql`(select count(*)::int from (${listed} limit ${HASHED_RUNS}) listed)` : sql`null`;
   // An experiment that is newer than Postgres's statistics looks small enough to sort whole.
-  return (await tx.execute(sql`select set_config('enable_sort', 'off', true) where ${areMany}`)).length > 0;
+  const [row] = await tx.execute<{ count: number | null }>(
+    sql`select set_config('enable_sort', 'off', true), ${count} count`,
+  );
+  return row?.count ?? Infinity;
 }
 
 async function firstRuns(
@@ -98,9 +103,13 @@ async function firstRuns(
   if (!first || paths.length === 0) return sorted(matching(fields, conditions));
   const { field, descending } = first;
   const isWhole = field.kind === 'attribute' && field.key === 'position';
-  const listed = narrowing(fields, conditions)?.ids;
-  if ((listed || !isWhole) && !(await prepareToFollow(tx, listed)))
-    return sorted(matching(fields, conditions));
+  const narrow = narrowing(fields, conditions);
+  const listed = narrow || !isWhole ? await prepareToFollow(tx, narrow?.ids) : Infinity;
+  if (listed <= FEW_RUNS) return sorted(matching(fields, conditions));
+  const testAlong = ({ runId }: Path, condition: Condition): SQL =>
+    condition === narrow?.condition && listed < HASHED_RUNS
+      ? sql`${runId} in (${narrow.ids} limit ${HASHED_RUNS})`
+      : holds(fields, condition, runId);
 
   let ids: string[] = [];
   /** The place, until the path that it lies on has been followed. */
@@ -116,7 +125,7 @@ async function firstRuns(
         : undefined,
       ahead && later,
       // The planner takes what it can't see into to keep half the rows, and so stays on the index.
-      ...conditions.map((condition) => sql`coalesce(${holds(fields, condition, path.runId)}, false)`),
+      ...conditions.map((condition) => sql`coalesce(${testAlong(path, condition)}, false)`),
     );
     const along = path.columns.map((column) => sql`${column} ${sql.raw(descending ? 'desc' : 'asc')}`);
     ids = ids.concat(
