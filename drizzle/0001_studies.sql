@@ -41,6 +41,16 @@ CREATE TABLE "policies" (
 	"changed_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "analyses" (
+	"experiment_id" text collate "C" NOT NULL,
+	"revision" integer NOT NULL,
+	"basis" text NOT NULL,
+	"version" bigint DEFAULT 1 NOT NULL,
+	"release" text NOT NULL,
+	"analysis" jsonb NOT NULL,
+	CONSTRAINT "analyses_experiment_id_revision_basis_pk" PRIMARY KEY("experiment_id","revision","basis")
+);
+--> statement-breakpoint
 ALTER TABLE "dispatches" ALTER COLUMN "trial_id" DROP NOT NULL;--> statement-breakpoint
 ALTER TABLE "dispatches" ALTER COLUMN "assignment" DROP NOT NULL;--> statement-breakpoint
 ALTER TABLE "projects" ADD COLUMN "evaluations_version" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
@@ -67,6 +77,7 @@ ALTER TABLE "workers" ADD COLUMN "started_at" timestamp (3) with time zone DEFAU
 ALTER TABLE "conflicts" ADD CONSTRAINT "conflicts_handover_id_handovers_id_fk" FOREIGN KEY ("handover_id") REFERENCES "public"."handovers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "handovers" ADD CONSTRAINT "handovers_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "policies" ADD CONSTRAINT "policies_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "analyses" ADD CONSTRAINT "analyses_experiment_id_experiments_id_fk" FOREIGN KEY ("experiment_id") REFERENCES "public"."experiments"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "conflicts_handover_id_index" ON "conflicts" USING btree ("handover_id");--> statement-breakpoint
 CREATE INDEX "conflicts_experiment_id_id_index" ON "conflicts" USING btree ("experiment_id","id");--> statement-breakpoint
 CREATE INDEX "handovers_run_id_index" ON "handovers" USING btree ("run_id");--> statement-breakpoint
