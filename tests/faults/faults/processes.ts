@@ -18,8 +18,12 @@ export async function outlastLease({ stack }: Scene) {
   const [{ now }] = await insist(() => stack.sql<[{ now: Date }]>`select now()`);
   const isTakenOver = async () =>
     (await stack.sql`select from trials where lease_until < ${now}`).length === 0;
-  if (!(await until(isTakenOver, TAKE_OVER_MS)))
-    stack.violations.push('A worker that was away kept the others from taking over its runs');
+  if (await until(isTakenOver, TAKE_OVER_MS)) return;
+  const open = await stack.sql`
+    select concat_ws(' ', pid, state, wait_event, now() - xact_start, now() - state_change, pg_blocking_pids(pid), left(query, 60)) as line
+    from pg_stat_activity where xact_start is not null order by xact_start`;
+  const lines = ['A worker that was away kept the others from taking over its runs', ...open.map(({ line }) => line)];
+  stack.violations.push(lines.join('\n    '));
 }
 
 async function replace(program: Program, signal?: NodeJS.Signals) {
