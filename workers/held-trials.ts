@@ -17,12 +17,8 @@ export class HeldTrials {
   private stopping = false;
 
   private hadRoom = true;
-  private readonly app: App;
 
-  constructor(app: App) {
-    // Writes that wait for a lock can take up the usual pool, and a heartbeat must not queue behind them.
-    this.app = { ...app, db: drizzleOn(app.byKey) };
-  }
+  constructor(private readonly app: App) {}
 
   canTakeMore(): boolean {
     const { config, log } = this.app;
@@ -48,8 +44,11 @@ export class HeldTrials {
     const asked = [...this.trials];
     if (asked.length === 0) return;
     const askedAt = performance.now();
+    const { byKey, config } = this.app;
+    // It must not queue behind writes that wait for a lock, nor wait for ever on a connection that has died.
+    const db = drizzleOn(byKey, AbortSignal.timeout(Math.ceil(config.leaseSeconds * 1000)));
     const kept = await renewLeases(
-      this.app,
+      { ...this.app, db },
       asked.map(([id]) => id),
     );
     for (const [id, held] of asked) {

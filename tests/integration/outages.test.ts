@@ -9,6 +9,7 @@ import { launchExperiment } from '$lib/server/experiments/launch';
 import { loggedPoints, readHistory } from '$lib/server/metrics/history';
 import type { App } from '$lib/server/platform/app';
 import { isOutage, lockName, openDb } from '$lib/server/platform/db';
+import { endStalledTransactions } from '$lib/server/platform/stalled';
 import { Masker } from '$lib/server/secrets/masker';
 import { runDir } from '../../server/local/data-folder';
 import { keep } from '../../server/local/service';
@@ -85,6 +86,22 @@ test('a process that freezes in a transaction lets go of its locks, and may try 
   });
   await expect(frozen).rejects.toSatisfy(isOutage);
   await next;
+});
+
+test('so does one that freezes in the middle of a statement', async () => {
+  const db = openDb(app.config.databaseUrl);
+  onTestFinished(() => db.$client.end({ timeout: 0 }));
+  const stuck = await db.$client.reserve();
+  await stuck`begin`;
+  await stuck`create temporary table notes (note text)`;
+  await stuck`select pg_advisory_xact_lock(7)`;
+  // Postgres waits for the rows, and counts the statement as running.
+  (await stuck`copy notes from stdin`.writable()).on('error', () => {});
+
+  let hasLock = false;
+  const waiting = app.db.execute(sql`select pg_advisory_xact_lock(7)`).then(() => (hasLock = true));
+  await expect.poll(() => endStalledTransactions(app.byKey, 0.1).then(() => hasLock)).toBe(true);
+  await waiting;
 });
 
 test.runIf(process.platform === 'linux')(

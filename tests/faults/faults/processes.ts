@@ -22,7 +22,10 @@ export async function outlastLease({ stack }: Scene) {
   const open = await stack.sql`
     select concat_ws(' ', pid, state, wait_event, now() - xact_start, now() - state_change, pg_blocking_pids(pid), left(query, 60)) as line
     from pg_stat_activity where xact_start is not null order by xact_start`;
-  const lines = ['A worker that was away kept the others from taking over its runs', ...open.map(({ line }) => line)];
+  const lines = [
+    'A worker that was away kept the others from taking over its runs',
+    ...open.map(({ line }) => line),
+  ];
   stack.violations.push(lines.join('\n    '));
 }
 

@@ -25,6 +25,8 @@ function connect(
     idle_timeout: 20,
     // A query that waits for a lock must not hold up others behind it.
     max_pipeline: 1,
+    // By default it waits up to 20 s between tries, and leases would run out after Postgres is back.
+    backoff: (tries) => Math.min(0.05 * 2 ** tries, 1),
     onnotice: () => {},
     connection: {
       application_name: 'crossrun',
