@@ -4,6 +4,7 @@ import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createClient } from '$lib/sdk/client';
 import { offerForgottenArms } from '$lib/server/arms/chores';
+import { offerArms } from '$lib/server/arms/offer';
 import { conflicts, handovers } from '$lib/server/dispatches/schema';
 import { launchWithin } from '$lib/server/experiments/launch';
 import { arms } from '$lib/server/experiments/schema';
@@ -29,6 +30,17 @@ async function serve(key: string) {
   const content = { service: { connection: key, workflow: 'shout', version: '1' } };
   await instance.api('POST /agents', { key, content });
   return service;
+}
+
+/** A start up to its commit, with no arm offered yet. */
+async function firstPhase(document: object) {
+  const { app, projectId, userId } = instance;
+  const actor = { projectId, userId, name: 'Admin', role: 'admin' } as const;
+  const { experiment, announce } = await app.db.transaction((tx) =>
+    launchWithin(app, tx, actor, document, {}),
+  );
+  announce?.(app);
+  return experiment;
 }
 
 describe('arms', () => {
@@ -93,14 +105,10 @@ describe('arms', () => {
   });
 
   test('a start that ends between its phases dispatches nothing until the workers have offered the arm', async () => {
-    const { api, app, projectId, userId } = instance;
+    const { api, app } = instance;
     const service = await serve('forgotten');
     const document = { tasks: tasksNamed('hello'), agents: ['forgotten', { key: 'cat', command: 'cat' }] };
-    const actor = { projectId, userId, name: 'Admin', role: 'admin' } as const;
-    const { experiment, announce } = await app.db.transaction((tx) =>
-      launchWithin(app, tx, actor, document, {}),
-    );
-    announce?.(app);
+    const experiment = await firstPhase(document);
     const { id } = experiment;
     const ofExperiment = eq(arms.id, experiment.arms[0]!.id);
     await app.db
@@ -117,6 +125,29 @@ describe('arms', () => {
       .where(ofExperiment);
     await offerForgottenArms(app);
     await expect.poll(counts).toMatchObject({ passed: 2 });
+  });
+
+  test('a crossrun dev that leaves between the phases refuses its arm', async () => {
+    const { app, projectId } = instance;
+    const copy = await folderWith(instance, `fleeting: () => 'hi'`).dev();
+    const experiment = await firstPhase({ tasks: tasksNamed('hello'), agents: ['fleeting'] });
+    await app.db
+      .update(arms)
+      .set({ offeredAt: new Date('2100-01-01') })
+      .where(eq(arms.experimentId, experiment.id));
+    await copy.kill('SIGTERM');
+    expect(await offerArms(app, projectId, experiment)).toMatchObject({
+      status: 'complete',
+      refused: 1,
+      arms: [
+        {
+          refusal: {
+            reason: expect.stringMatching(/offline|stale/),
+            repair: expect.stringContaining('`crossrun dev`'),
+          },
+        },
+      ],
+    });
   });
 });
 

@@ -3,6 +3,8 @@ import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
 import { SERVICE } from '$lib/domain/connections';
 import { formatBytes } from '$lib/domain/format';
+import { LIMITS } from '$lib/domain/limits';
+import { jsonExcess, nestsDeeper } from '$lib/domain/nesting';
 import { clip, storable } from '$lib/domain/text';
 import { issuesOf } from '$lib/protocol/operation';
 import { description, SERVICE_LIMITS, type ServedWorkflow } from '$lib/protocol/services';
@@ -46,9 +48,12 @@ async function textOf(response: AsyncIterable<Buffer>): Promise<string | undefin
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
+/** Undefined for a text that is no JSON, or is past the limits on any request's. */
 function jsonOf(text: string): unknown {
+  if (jsonExcess(text, LIMITS.jsonValues, LIMITS.jsonNesting)) return undefined;
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return nestsDeeper(value, LIMITS.jsonNesting) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -76,7 +81,8 @@ export function serviceOf(app: App, { key, baseUrl, sealedApiKey }: ConnectionRo
         const name = [status, STATUS_CODES[status]].join(' ').trim();
         return troubled(`${status === 401 ? 'refused the key' : `answered ${name}`}. ${said}`, status);
       }
-      if (json === undefined) return troubled('answered, but not with JSON.');
+      if (json === undefined)
+        return troubled(`answered, but not with JSON of at most ${LIMITS.jsonNesting} levels.`);
       const read = answer.safeParse(json);
       if (read.success) return { value: read.data };
       const [issue] = issuesOf(read.error);
