@@ -39,6 +39,13 @@ export const EXAMPLES: Record<string, string[]> = {
   'experiments pause': ['EXPERIMENT'],
   'experiments resume': ['EXPERIMENT'],
   'experiments retry-errored': ['EXPERIMENT'],
+  'experiments retry-refused': ['EXPERIMENT'],
+  'experiments start': ['EXPERIMENT'],
+  'experiments revisions': ['EXPERIMENT'],
+  'experiments revision': ['EXPERIMENT 2 --against 1'],
+  'experiments readback': ['EXPERIMENT --no-ask'],
+  'experiments conflicts': ['EXPERIMENT --open'],
+  'experiments resolve': ['CONFLICT --stands reported --note "The log agrees"'],
   'experiments export': ['EXPERIMENT -o runs.csv'],
   'experiments delete': ['EXPERIMENT'],
 
@@ -104,6 +111,8 @@ export const EXAMPLES: Record<string, string[]> = {
 
   'workers list': [''],
   'workers why': ['RUN'],
+  'policy show': [''],
+  'policy set': ['--models "openai/*" --max-runs 500 --max-spend 50'],
   'members list': [''],
   'members role': ['ada@example.com admin'],
   'members remove': ['ada@example.com'],

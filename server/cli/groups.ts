@@ -59,6 +59,10 @@ const GROUPS: Record<string, [description: string, load: () => Promise<Fill>]> =
     'list the workers, and say why a run waits',
     async () => (await import('./worker-commands')).addWorkerCommands,
   ],
+  policy: [
+    'show and set what may be launched',
+    async () => (await import('./policy-commands')).addPolicyCommands,
+  ],
   members: [
     'list members, change their roles and remove them',
     async () => (await people()).addMemberCommands,

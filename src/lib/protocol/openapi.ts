@@ -22,7 +22,7 @@ Lists are \`{items, total, next}\`. Pass \`next\` as \`cursor\` for the followin
 
 /** The first parts of paths that are listed under another's heading. */
 const HEADINGS: Record<string, string[]> = {
-  experiments: ['examples', 'estimates'],
+  experiments: ['examples', 'estimates', 'conflicts'],
   runs: ['comments', 'tracked-runs', 'captures'],
   tasks: ['task-imports', 'task-keys', 'task-tags'],
   'own-agents': ['dispatches'],
@@ -33,7 +33,7 @@ const HEADINGS: Record<string, string[]> = {
   webhooks: ['deliveries'],
   'live-data': ['streams', 'texts'],
   account: ['me', 'sign-in-links', 'tokens'],
-  project: ['projects', 'members', 'invitations', 'audit'],
+  project: ['projects', 'members', 'invitations', 'audit', 'policy', 'search'],
   server: ['openapi.json'],
 };
 const LEADING_HEADINGS = ['Experiments', 'Runs', 'Trials', 'Tasks', 'Agents'];
