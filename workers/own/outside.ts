@@ -21,7 +21,7 @@ import { restoreWorkspace } from '../captures';
 import type { Stop } from '../held-trials';
 import { removeTree } from '../machines/folders';
 import { HandedBack, TrialError } from '../machines/machine';
-import { persist } from '../reporter';
+import { persist } from '../persist';
 import type { Trial } from '../trial-context';
 import { Relay } from './relay';
 import { watchFor } from './wake-ups';
@@ -57,18 +57,18 @@ async function awaitEnding(trial: Trial, owner: OutsideOwner, dispatch: Attended
   const handedBack = (): Error => new HandedBack(`${owner.name} stopped before the agent had ended.`);
   return watchFor(app, [`dispatch:${dispatch.id}`, `presence:${work.projectId}`], signal, async (againIn) => {
     // Read before the events, all of which are there once it has an ending.
-    const state = await persist(app, () => readDispatch(app, dispatch.id));
+    const state = await persist(app, () => readDispatch(app, dispatch.id), signal);
     if (!state) throw handedBack();
     await relay.catchUp();
     const isOver = state.ending !== undefined || state.abandoned;
-    const word: Word = isOver ? { silentSince: null } : await persist(app, () => owner.word(state));
+    const word: Word = isOver ? { silentSince: null } : await persist(app, () => owner.word(state), signal);
     if (Number(word.silentSince) !== Number(state.silentSince)) {
-      await persist(app, () => markSilence(app, work, word.silentSince));
+      await persist(app, () => markSilence(app, work, word.silentSince), signal);
     }
     if (word.againInMs !== undefined) againIn(word.againInMs);
     if (word.refusal) throw new TrialError(word.refusal);
     if (!state.abandoned) return state.ending;
-    await persist(app, () => withdrawDispatch(app, dispatch.id));
+    await persist(app, () => withdrawDispatch(app, dispatch.id), signal);
     throw handedBack();
   });
 }
@@ -86,14 +86,17 @@ export async function runOutside(trial: Trial, owner: OutsideOwner): Promise<voi
   const { task, attempt, machine } = work;
   const tree = trial.captures.trees.before;
   await requireWhole(trial, tree, `The workspace cannot be sent to ${owner.name}`);
-  const dispatch = await persist(app, () =>
-    attendDispatch(app, work, owner, {
-      task: { key: task.key, prompt: task.prompt },
-      attempt,
-      tree,
-      timeoutSeconds: machine.timeoutSeconds,
-      outputKb: machine.outputKb,
-    }),
+  const dispatch = await persist(
+    app,
+    () =>
+      attendDispatch(app, work, owner, {
+        task: { key: task.key, prompt: task.prompt },
+        attempt,
+        tree,
+        timeoutSeconds: machine.timeoutSeconds,
+        outputKb: machine.outputKb,
+      }),
+    signal,
   );
   if (!dispatch) throw new Error('The trial has lost its lease.');
   // Another attempt would run a subject again that has settled, or was cancelled.

@@ -3,7 +3,7 @@ import type { AgentEvent, UsageEvent } from '$lib/protocol/events';
 import { recordCaptures } from '$lib/server/captures/record';
 import { readBatches, type Attended } from '$lib/server/dispatches/attend';
 import { writeToRun } from '$lib/server/runs/write';
-import { persist } from '../reporter';
+import { persist } from '../persist';
 import type { Trial } from '../trial-context';
 
 const SPENDING = ['inputTokens', 'outputTokens', 'cachedTokens', 'cacheWriteTokens', 'costUsd'] as const;
@@ -28,14 +28,16 @@ export class Relay {
     const { work, ports, signal } = this.trial;
     const { app } = ports;
     for (;;) {
-      const batches = await persist(app, () => readBatches(app, this.dispatch.id, this.#number));
+      const batches = await persist(app, () => readBatches(app, this.dispatch.id, this.#number), signal);
       if (batches.length === 0) return;
       for (const { number, events, capture } of batches) {
         signal.throwIfAborted();
         await ports.report(this.#own(events));
         if (capture) {
-          await persist(app, () =>
-            writeToRun(app, work, (tx) => recordCaptures(tx, work, [{ kind: 'step', ...capture }])),
+          await persist(
+            app,
+            () => writeToRun(app, work, (tx) => recordCaptures(tx, work, [{ kind: 'step', ...capture }])),
+            signal,
           );
         }
         this.#number = number;
