@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { Refusal } from '$lib/domain/refusal';
 import type { MachineContent, MachineKind } from '$lib/protocol/machines';
 import type { Logger } from '$lib/server/platform/log';
 import { openContainers } from './container';
+import { hasRoom } from './disk-room';
 import { claimFolder } from './folders';
 import { hostIsolation } from './host';
 import { TrialError, type Isolation, type Machines, type Opening, type Workspace } from './machine';
@@ -30,6 +32,14 @@ export async function openMachines({
   log,
 }: MachineOptions): Promise<Machines> {
   const folder = await claimFolder(dataDir, log);
+  // The sandbox would fail its proof, and stay out of use after there is room again.
+  if (!hasRoom(dataDir, 'toGoOn')) {
+    await folder.release();
+    throw new Refusal(
+      'unavailable',
+      `The disk of ${dataDir} is full. Make room on it, or set CROSSRUN_DATA.`,
+    );
+  }
   const spawner = new Spawner(folder.path, folder.id);
   let count = 0;
   const create = (machine: MachineContent, opening: Opening, isolation: Isolation): Promise<Workspace> =>
