@@ -12,8 +12,6 @@ import type { Masker } from '$lib/server/secrets/masker';
 import { recordSpanEvents } from '$lib/server/spans/record';
 import { persist } from './persist';
 
-export { persist };
-
 const TAGS = new Set(['type', 'kind', 'status']);
 
 /** Storing an event twice counts once only if it has the same id, or the same time, both times. */
