@@ -3,6 +3,13 @@ import { CLIS, MOST_LINKS, MOST_SEED, subjectKind, TOOLS, type SubjectKind } fro
 import { command, contentHash, environment, key, variableName, workspaceFile, workspacePath } from './fields';
 import { connectionKey, modelReference } from './models';
 
+const WHOLE = 'Give a whole number, from 0.';
+/** A file's `version: 2` is read as text, which a service's version must stay. */
+const wholeNumber = z.union(
+  [z.int(WHOLE).min(0, WHOLE), z.string().regex(/^\d+$/, WHOLE).transform(Number)],
+  WHOLE,
+);
+
 const agentSettings = {
   command: command.optional(),
   model: modelReference.optional(),
@@ -68,7 +75,7 @@ const savedLink = z.strictObject({
   key,
   prompt: linkPrompt,
   /** The agent's latest version, filled in on saving and at launch. */
-  pinned: z.object({ version: z.int(), content: agentContent }).optional(),
+  pinned: z.object({ version: wholeNumber, content: agentContent }).optional(),
 });
 export type SavedLink = z.output<typeof savedLink>;
 
@@ -87,7 +94,7 @@ const sealedInput = z.strictObject({
   key,
   path: workspacePath.optional(),
   /** Filled in when the input is first saved, and changed only by resealing. */
-  seal: z.object({ version: z.int(), hash: contentHash }).optional(),
+  seal: z.object({ version: wholeNumber, hash: contentHash }).optional(),
 });
 export type SealedInput = z.output<typeof sealedInput>;
 
@@ -112,7 +119,7 @@ export const subjectContent = z
       .max(MOST_LINKS, `A chain has at most ${MOST_LINKS} links.`)
       .optional(),
     service: service.optional(),
-    seed: z.int().min(0).max(MOST_SEED).optional(),
+    seed: wholeNumber.pipe(z.int().max(MOST_SEED)).optional(),
     inputs: z.array(input).max(100).optional(),
     /** The agent that a simulation's output is a prediction for. */
     predicts: key.optional(),
