@@ -20,6 +20,8 @@ import { createProcessor } from './processor';
 import { RollCall } from './roll-call';
 import { startTries } from './tries';
 import { startOwnerChores } from '$lib/server/arms/chores';
+import { analyseUnread } from '$lib/server/results/stored';
+import { endStalledTransactions } from '$lib/server/platform/stalled';
 
 /** Also how soon a cancel reaches the trial. */
 const HEARTBEAT_EVERY_MS = 500;
@@ -76,6 +78,7 @@ export async function startWorker(app: App): Promise<RunningWorker> {
     startOwnerChores(app),
     every(FREE_EVERY_MS, log, () => freeUnused(app)),
     every(TIDY_EVERY_MS, log, () => sweepOwnAgents(app)),
+    every(TIDY_EVERY_MS, log, () => analyseUnread(app)),
     every(SILENCE_EVERY_MS, log, () => markSilentRuns(app)),
     every(HEARTBEAT_EVERY_MS, log, () => held.heartbeat()),
     every(HEARTBEAT_EVERY_MS, log, () => held.stopUnconfirmed()),
@@ -84,6 +87,10 @@ export async function startWorker(app: App): Promise<RunningWorker> {
     every(TIDY_EVERY_MS, log, () => forgetSilentWorkers(db)),
     every(RECOVER_EVERY_MS, log, async () => (leasesLost += await reapLeases(app))),
     every(RECOVER_EVERY_MS, log, () => offerAllTickets(app)),
+    // The usual pool may be taken up by the very writes that are held up.
+    every(RECOVER_EVERY_MS, log, () =>
+      endStalledTransactions(underWay.size > 0 ? app.byKey : db.$client, config.leaseSeconds),
+    ),
   ];
 
   return {
