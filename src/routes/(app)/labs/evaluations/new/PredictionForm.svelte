@@ -1,5 +1,6 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
+  import { navigating } from '$app/state';
   import { api } from '$lib/client/api';
   import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
@@ -40,11 +41,13 @@
   }
 </script>
 
+<!-- Choices go through the address, and count only once it has loaded. -->
 <Form
   action="Seal prediction"
   {submit}
   listIssues
   disabled={!hasRole('member') ||
+    navigating.to !== null ||
     (source === 'uploaded' && !file) ||
     (source === 'simulated' && !data.experiment)}
 >

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
+  import { navigating } from '$app/state';
   import { api } from '$lib/client/api';
   import { hasRole } from '$lib/client/role';
   import { setQuery } from '$lib/client/url-state';
@@ -37,11 +38,12 @@
   }
 </script>
 
+<!-- Choices go through the address, and count only once it has loaded. -->
 <Form
   action="Evaluate"
   {submit}
   listIssues
-  disabled={!hasRole('member') || !experimentId || (isCheck && !predictionId)}
+  disabled={!hasRole('member') || navigating.to !== null || !experimentId || (isCheck && !predictionId)}
 >
   <div class="grid gap-4 sm:grid-cols-2">
     <ExperimentFields {data} />
