@@ -1,24 +1,19 @@
 # From the repository's top folder: docker build -f examples/deploy/Dockerfile -t crossrun .
 FROM node:22-bookworm-slim AS build
-WORKDIR /opt/crossrun
+WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
-RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
+RUN npm pack --pack-destination /tmp
 
 FROM node:22-bookworm-slim
 # A sandbox shows this image's /usr, so install here whatever your agents and checks need.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends bubblewrap ca-certificates git python3 \
   && rm -rf /var/lib/apt/lists/*
-WORKDIR /opt/crossrun
-COPY --from=build /opt/crossrun/package.json ./
-COPY --from=build /opt/crossrun/node_modules node_modules
-COPY --from=build /opt/crossrun/server server
-COPY --from=build /opt/crossrun/drizzle drizzle
-COPY --from=build /opt/crossrun/examples examples
-COPY --from=build /opt/crossrun/build build
-RUN ln -s /opt/crossrun/server/bin.js /usr/local/bin/crossrun && install -d -o node -g node -m 0700 /data
+RUN --mount=from=build,source=/tmp,target=/packed \
+  npm install --global --ignore-scripts --no-audit --no-fund /packed/crossrun-*.tgz \
+  && install -d -o node -g node -m 0700 /data
 
 # As an ordinary user, bubblewrap needs no capability: it makes a user namespace.
 USER node

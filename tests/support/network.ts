@@ -68,6 +68,8 @@ export async function openNetwork(
   const inHub = (command: string[]) => start([...enter(hub), ...AS_ORDINARY_USER, ...command]);
   return {
     machines,
+    /** Their /etc/hosts. */
+    hostsFile: hosts,
     /** Runs nginx in the hub, with this file in its `http` block. */
     async startNginx(included: string) {
       const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
@@ -78,7 +80,7 @@ export async function openNetwork(
       const script = 'nginx -e stderr -p "$1" -c nginx.conf; echo; cat; kill "$(cat "$1/nginx.pid")"';
       await inHub(['sh', '-ec', script, 'sh', scratch]);
     },
-    async relayInHub(pairs: [from: ListenOptions, to: NetConnectOpts][]) {
+    async relayInHub(pairs: (readonly [from: ListenOptions, to: NetConnectOpts])[]) {
       const script = `const { relay } = await import(process.argv[1]);
         for (const pair of JSON.parse(process.argv[2])) await relay(...pair);
         process.stdin.on('end', () => process.exit()).resume();

@@ -51,5 +51,5 @@ test('a refusal prints each issue once, one a line, and exits with 2', () => {
   const lines = 'tasks.0: It has no prompt.\nNo agent is named.';
   expect(failureOf(invalid(issues))).toEqual({ text: lines, exitCode: 2 });
   expect(failureOf(new Refusal('invalid', 'Not launched.', issues)).text).toBe(`Not launched.\n${lines}`);
-  expect(failureOf(new Error('It broke.'))).toEqual({ text: 'It broke.', exitCode: 1 });
+  expect(failureOf(new Error('It broke.'))).toEqual({ text: 'It broke.', exitCode: 3 });
 });
