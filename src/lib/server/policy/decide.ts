@@ -1,4 +1,4 @@
-import { linksOf } from '$lib/domain/chains';
+import { placedLinks } from '$lib/domain/chains';
 import { violationsOf, type Use } from '$lib/domain/policy';
 import type { Policy, PolicyDecision } from '$lib/protocol/policy';
 import type { AgentContent } from '$lib/protocol/subjects';
@@ -9,9 +9,7 @@ type Parts = Pick<Work, 'tasks' | 'agents' | 'criteria'> & { machine?: { key: st
 
 function useOf({ tasks, agents, criteria, machine }: Parts, runs: number): Use {
   const judges = placeCriteria(criteria, tasks).map(({ path, criterion }) => ({ path, content: criterion }));
-  const links = agents.flatMap(({ path, content }) =>
-    linksOf<AgentContent>(content).map((link, index) => ({ ...link, path: `${path}.chain.${index}` })),
-  );
+  const links = placedLinks<AgentContent>(agents);
   const savedLinks = links.filter(({ version }) => version !== undefined);
   return {
     subjects: [...agents, ...savedLinks].map(({ path, key }) => ({ path, name: key })),
