@@ -87,7 +87,9 @@ test('every read shows one revision, and an earlier one keeps its runs and figur
     const all = total + children;
     expect((await api('GET /experiments/:id/runs', { ...shown, limit: 1 })).total).toBe(all);
     expect((await api('GET /experiments/:id/directory', shown)).total).toBe(all);
-    expect((await api('GET /experiments/:id/compare', shown)).runs).toHaveLength(total);
+    expect((await api('GET /experiments/:id/compare', shown)).runs.map(({ run }) => run.agent)).toEqual(
+      agents,
+    );
     const exported = await api('GET /experiments/:id/export', { ...shown, format: 'jsonl' });
     expect((await exported.text()).trim().split('\n')).toHaveLength(all);
     const version = await api('POST /experiments/:id/versions', { ...shown, label: 'Frozen' });
