@@ -37,10 +37,8 @@ test('a study: a refused arm, a conflict, evaluations in each mode, a comparison
   await field('Name').fill('lab');
   await field('Base URL').fill(service.url);
   await field('API key').fill(SERVICE_KEY);
-  //shot service-form
   await button('Connect and test').click();
   await page.getByText('It lists 1 workflow.').waitFor();
-  //shot connections
 
   await open('/labs/objectives/new');
   await field('Key').fill('loud');
@@ -81,7 +79,6 @@ test('a study: a refused arm, a conflict, evaluations in each mode, a comparison
   await page.getByText('2 of 3 arms accepted, with 6 runs. 1 refused, with 3 runs not started.').waitFor();
   await row('Arms', 'Service lab').getByText('Grant the key the scope shout:run.').waitFor();
   await row('Arms', 'upper').getByText('3 of 3 settled').waitFor();
-  //shot refused
 
   service.refusals.clear();
   service.start = (run) => {
@@ -104,16 +101,13 @@ test('a study: a refused arm, a conflict, evaluations in each mode, a comparison
   await button('Ask the owners').click();
   await side('Kept').getByText('a cached answer').waitFor();
   await side('Reported').getByText('WORLD').waitFor();
-  //shot conflict
   await side('Kept').getByRole('link', { name: 'Trial 1' }).click();
   await page.getByRole('heading', { level: 1, name: 'world · shouter' }).waitFor();
   await side('Kept').getByText('Failed').waitFor();
-  //shot trial
   await button('Ask the service to resolve').click();
   await side('Reported').getByRole('link', { name: 'Its trial' }).click();
   await page.getByText('1 of 1 criteria met').waitFor();
   await side('Kept').getByText('a cached answer').waitFor();
-  //shot resolved
   expect(await trials()).toMatchObject([kept, { status: 'passed', answer: 'WORLD' }]);
 
   await open(prediction);
