@@ -283,6 +283,7 @@ describe('endings', () => {
     expect(run).toMatchObject({
       status: 'passed',
       attemptsUsed: 1,
+      durationMs: 120,
       trials: [first!.trials[0], { status: 'passed' }],
     });
     expect(await api('POST /experiments/:id/readback', { id })).toMatchObject({

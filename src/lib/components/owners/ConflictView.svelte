@@ -23,6 +23,12 @@
   let { conflict, named = false, onresolved }: Props = $props();
   const { id, run, owner, kept, reported, resolution, judgedIn } = $derived(conflict);
   const isMine = $derived(owner.userId === (page.data as { me?: Me }).me?.user.id);
+  const differsInFiles = $derived(
+    reported.kind === 'finished' &&
+      !reported.error &&
+      kept.answer === reported.answer &&
+      kept.exitCode === reported.exitCode,
+  );
   let note = $state('');
   let busy = $state(false);
 
@@ -44,7 +50,7 @@
     </h3>
     <p class="text-muted">{ownerName(owner)} reported another ending than the one kept.</p>
   </header>
-  <div class="grid gap-4 md:grid-cols-2">
+  <div class="grid gap-x-8 gap-y-4 md:grid-cols-2">
     <Ending title="Kept" ending={kept} stands={resolution?.stands === 'kept'}>
       <StatusBadge status={kept.status} />
       <a class="link truncate" href="/runs/{run.id}/trials/{kept.trialId}">{kept.title}</a>
@@ -56,6 +62,9 @@
       {:else if reported.kind === 'finished'}<span class="text-muted">Not judged</span>{/if}
     </Ending>
   </div>
+  {#if differsInFiles}<p class="text-muted">
+      The answers read the same. Its files, or a part that is not shown, differ.
+    </p>{/if}
   {#if resolution}
     <p class="wrap-anywhere text-muted">
       Resolved by {resolution.by}

@@ -59,7 +59,10 @@ async function requeue(
 ): Promise<void> {
   const { tx } = ledger;
   const { id, projectId, runId, trialId, holderUserId } = handover;
-  const [trial] = await tx.select({ attempt: trials.attempt }).from(trials).where(eq(trials.id, trialId));
+  const [trial] = await tx
+    .select({ attempt: trials.attempt, durationMs: trials.durationMs })
+    .from(trials)
+    .where(eq(trials.id, trialId));
   await tx
     .insert(dispatches)
     .values({ id, projectId, runId, holderUserId, address: '', ending: sealed, resolves: true });
@@ -67,6 +70,8 @@ async function requeue(
     status: 'queued',
     attemptsUsed: Math.max(0, run.attemptsUsed - 1),
     firstOutcome: trial?.attempt === 1 ? null : run.firstOutcome,
+    // The subject ran once, and the new trial brings its time again.
+    durationMs: (run.durationMs ?? 0) - (trial?.durationMs ?? 0) || null,
     losses: 0,
     score: null,
     error: null,

@@ -78,7 +78,7 @@
   </Card>
 {:else}
   <div class="flex flex-wrap items-center justify-between gap-3">
-    <p class="text-muted">Models and workflow services are reached through these, so no agent holds a key.</p>
+    <p class="text-muted">Keys stay here: no agent ever holds one.</p>
     {@render add()}
   </div>
   {#each data.connections as connection (connection.id)}
