@@ -1,10 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRefusal } from '$lib/domain/refusal';
-import { createClient, refusalOf } from '$lib/sdk/client';
+import { createClient } from '$lib/sdk/client';
 import { findConnection } from '$lib/sdk/connection';
 import { dataDirOf } from '$lib/sdk/data-dir';
 import { ok, PATIENCE_SECONDS, problem, skipped, type Finding } from './finding';
+
+interface Health {
+  ok?: boolean;
+  error?: { message?: string };
+}
 
 const patience = (): AbortSignal => AbortSignal.timeout(PATIENCE_SECONDS * 1000);
 
@@ -20,10 +25,11 @@ export async function server(env: NodeJS.ProcessEnv): Promise<Finding & { url?: 
       ? problem(`Nothing answers at ${url}.`, 'Start Crossrun there, or correct CROSSRUN_URL.')
       : stopped;
   }
-  if (!response.headers.has('x-crossrun-instance'))
-    return problem(`What answers at ${url} is not Crossrun.`, 'Start Crossrun, or set CROSSRUN_URL.');
-  if (!response.ok) return problem((await refusalOf(response)).message, `Read the log of ${url}.`);
-  return { ...ok(url), url };
+  const answer = (await response.json().catch(() => null)) as Health | null;
+  if (answer?.ok === true) return { ...ok(url), url };
+  return answer?.error?.message
+    ? problem(answer.error.message, `Read the log of ${url}.`)
+    : problem(`What answers at ${url} is not Crossrun.`, 'Start Crossrun, or set CROSSRUN_URL.');
 }
 
 export async function token(env: NodeJS.ProcessEnv): Promise<Finding> {
