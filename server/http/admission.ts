@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { formatCount } from '$lib/domain/format';
 import { LIMITS } from '$lib/domain/limits';
@@ -12,9 +12,9 @@ import { gate } from '$lib/server/platform/gate';
 import { projectShares } from '$lib/server/platform/shares';
 import { noteActor } from '../monitoring/requests';
 import { bodyWeight } from './body';
+import { Pacer } from './pacer';
 import { Holdings, Rate } from './rates';
 
-const STARTS_A_TURN = 8;
 const KNOWN_CHARACTERS = 4 * 2 ** 20;
 const UPLOAD_PAUSE_MS = 100;
 const CREDENTIALS = ['authorization', 'cookie', PROJECT_HEADER, 'x-forwarded-proto', 'host'];
@@ -26,13 +26,13 @@ export const senderOf = (actor: Actor): string => actor.signInId ?? actor.tokenI
 export class Admission {
   readonly anonymous = new Rate(LIMITS.anonymousPerSecond, 'An address without valid credentials');
   readonly rate: Rate;
+  readonly pacer = new Pacer();
   /** A project's app for requests, and for live pages, which so never wait behind its requests. */
   readonly share: (projectId: string) => App;
   readonly liveShare: (projectId: string) => App;
 
   readonly #open = new Holdings(LIMITS.openRequests);
   readonly #bodies = gate(LIMITS.jsonBodyBytes);
-  readonly #starts = gate(STARTS_A_TURN);
   /** Credentials that were valid when last seen. They are still looked up: it only spares them their address's limit. */
   readonly #known = new LRUCache<string, true>({
     maxSize: KNOWN_CHARACTERS,
@@ -71,11 +71,6 @@ export class Admission {
     }
   }
 
-  /** A project starts only a few things in each turn of the event loop, which keeps the turns short for all. */
-  turn(projectId: string): Promise<void> {
-    return new Promise((start) => void this.#starts(projectId, () => (start(), nextTurn())));
-  }
-
   /** An upload is a stream, which its sender may be unable to repeat: past the rate it waits, and is not refused. */
   async serve<T>(
     actor: Actor,
@@ -93,7 +88,7 @@ export class Admission {
     try {
       if (isUpload) while (!this.rate.take(sender)) await sleep(UPLOAD_PAUSE_MS);
       else this.rate.charge(sender);
-      const start = (): Promise<T> => this.turn(projectId).then(() => work(this.share(projectId)));
+      const start = (): Promise<T> => this.pacer.turn(projectId).then(() => work(this.share(projectId)));
       const weight = isUpload ? 0 : bodyWeight(request);
       return await (weight > 0 ? this.#bodies(projectId, start, weight) : start());
     } finally {

@@ -72,7 +72,7 @@ export function answer<Schema extends z.ZodType>(
     data.turn = data.turn
       .then(async () => {
         const [admission, { projectId }] = [admissionOf(app), data.actor];
-        await admission.turn(projectId);
+        await admission.pacer.turn(projectId);
         if (!socket.connected) return;
         const result = await handle(parse(schema, args[0]), data.actor, admission.share(projectId));
         reply({ ok: true, ...(result as object | undefined) });
