@@ -33,7 +33,16 @@ export const worker = z.object({
 export type WorkerView = z.output<typeof worker>;
 
 export const wait = z.object({
-  reason: z.enum(['paused', 'spendCap', 'noWorker', 'ownerOffline', 'atOnce', 'workersFull', 'starting']),
+  reason: z.enum([
+    'paused',
+    'spendCap',
+    'noWorker',
+    'ownerOffline',
+    'atOnce',
+    'offered',
+    'workersFull',
+    'starting',
+  ]),
   message: z.string(),
 });
 export type Wait = z.output<typeof wait>;

@@ -43,7 +43,8 @@
               ></span>
             </span>
             <span class="min-w-18 text-right text-muted tabular-nums">
-              {formatShare(trials, worker.capacity)}
+              {formatShare(Math.min(trials, worker.capacity), worker.capacity)}{#if trials > worker.capacity},
+                and {formatCount(trials - worker.capacity)} in reserve{/if}
             </span>
           </dd>
         {/if}

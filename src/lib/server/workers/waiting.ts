@@ -10,8 +10,9 @@ import type { Db } from '../platform/db';
 import { runs, type RunRow } from '../runs/schema';
 import { problemAmong, stateOf, trialsOf, type KnownWorker } from './registry';
 
-const { id, name, paused, spendCapUsd, tally, machineKind, waiting, active, concurrency } = experiments;
-const DEMAND = { id, name, paused, spendCapUsd, tally, machineKind, waiting, active, concurrency };
+const { id, name, paused, spendCapUsd, tally, machineKind, waiting, active, concurrency, tickets } =
+  experiments;
+const DEMAND = { id, name, paused, spendCapUsd, tally, machineKind, waiting, active, concurrency, tickets };
 type Demand = Pick<ExperimentRow, keyof typeof DEMAND>;
 
 function usable(worker: KnownWorker): Pick<KnownWorker, 'machines'>[] {
@@ -38,6 +39,9 @@ function whyWaiting(experiment: Demand, offline: string[], known: KnownWorker[])
     const agents = new Intl.ListFormat('en').format(offline);
     return { reason: 'ownerOffline', message: `${full}, and the owner of ${agents} is offline.` };
   }
+  // A free slot has a ticket, unless the queued runs' arms have yet to be accepted.
+  if (experiment.tickets.length === 0)
+    return { reason: 'offered', message: 'The owners of its agents have yet to accept the runs.' };
   const serving = known.filter((worker) => stateOf(worker) === 'serving');
   const able = serving.filter(({ machines }) => machines[kind] === null);
   if (able.some((worker) => trialsOf(worker, kind) < worker.capacity))

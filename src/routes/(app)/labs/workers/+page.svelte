@@ -47,10 +47,7 @@
               </td>
               <td class="text-right tabular-nums">{formatCount(wait.queued)}</td>
               <td
-                class={[
-                  'w-3/5 min-w-64 whitespace-normal',
-                  needsSomeone(wait) ? 'text-warning' : 'text-muted',
-                ]}
+                class={['w-3/4 py-2! whitespace-normal', needsSomeone(wait) ? 'text-warning' : 'text-muted']}
               >
                 {wait.message}
               </td>
