@@ -41,13 +41,18 @@ export function writeLicenses() {
       folders.add(folderOf(name, folder) ?? folder);
   }
   for (const name of UNNAMED) folders.add(`node_modules/${name}`);
-  const notices = [...folders].sort().map((folder) => {
-    const texts = readdirSync(join(ROOT, folder), { withFileTypes: true })
+  /** @type {Map<string, string[]>} Hundreds share one text, which is given once. */
+  const byText = new Map();
+  for (const folder of [...folders].sort()) {
+    const text = readdirSync(join(ROOT, folder), { withFileTypes: true })
       .filter((file) => file.isFile() && /^(licen[cs]e|notice|copying)/i.test(file.name))
-      .map(({ name }) => readFileSync(join(ROOT, folder, name), 'utf8').trim());
+      .map(({ name }) => readFileSync(join(ROOT, folder, name), 'utf8').trim())
+      .join('\n\n');
     const { version, license = 'see its text' } = locked[folder] ?? {};
-    return [`## ${folder.replace(/.*node_modules\//, '')} ${version} (${license})`, ...texts].join('\n\n');
-  });
+    const heading = `## ${folder.replace(/.*node_modules\//, '')} ${version} (${license})`;
+    byText.set(text, [...(byText.get(text) ?? []), heading]);
+  }
+  const notices = Array.from(byText, ([text, headings]) => `${headings.join('\n')}\n\n${text}`);
   const text = ['# Libraries bundled with Crossrun', ...notices].join('\n\n');
   writeFileSync(join(ROOT, 'build/THIRD-PARTY-LICENSES.md'), `${text}\n`);
 }
