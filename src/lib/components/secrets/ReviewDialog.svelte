@@ -2,6 +2,7 @@
   import Download from '@lucide/svelte/icons/download';
   import { invalidateAll } from '$app/navigation';
   import { api } from '$lib/client/api';
+  import { linksOf } from '$lib/domain/chains';
   import type { WorkspaceFile } from '$lib/protocol/fields';
   import type { SecretUser } from '$lib/protocol/secrets';
   import { hrefOf } from '$lib/sdk/client';
@@ -20,7 +21,11 @@
       ([part, value]) => part !== 'secrets' && part !== 'files' && !isBlank(value),
     ),
   );
-  const files = $derived((agent.content.files ?? []) as WorkspaceFile[]);
+  const files = $derived(
+    [agent.content, ...linksOf(agent.content).map(({ content }) => content)].flatMap(
+      (content) => (content.files ?? []) as WorkspaceFile[],
+    ),
+  );
 
   let trustMembers = $derived(agent.trustMembers ?? false);
 
