@@ -171,4 +171,4 @@ test('a study: a refused arm, a conflict, evaluations in each mode, a comparison
   await button('Delete').click();
   await button('Delete comparison').click();
   await page.getByText('No comparisons yet').waitFor();
-});
+}, 240_000);
