@@ -115,7 +115,7 @@ test('every read shows one revision, and an earlier one keeps its runs and figur
 
   await expect(api('POST /runs/:id/again', { id: old[0]!.id })).rejects.toThrow(/earlier revision/);
   await expect(api('POST /experiments/:id/start', { id, revision: 1 })).rejects.toThrow(
-    /Revision 2 has been started/,
+    /Revision 2 has taken its place/,
   );
   await expect(api('GET /experiments/:id/runs', { id, revision: 3 })).rejects.toThrow(/no such revision/);
 });

@@ -136,11 +136,11 @@ async function archivedIssues(
   );
 }
 
-function requireStartable({ revision, saved }: ExperimentRow, number: number): void {
-  if (saved || number >= revision) return;
+function requireStartable({ revision }: ExperimentRow, number: number): void {
+  if (number >= revision) return;
   throw new Refusal(
     'wrong_state',
-    `Revision ${revision} has been started since. To run what revision ${number} pins, edit it into a new revision.`,
+    `Revision ${revision} has taken its place. To run what revision ${number} pins, edit it into a new revision.`,
   );
 }
 

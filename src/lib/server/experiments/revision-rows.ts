@@ -143,7 +143,7 @@ export async function createRuns(ledger: Ledger, actor: Actor, start: Start): Pr
   const { tx, experiment } = ledger;
   const { number, repeats, tasks } = start;
   if (!experiment.saved) await closeCurrent(ledger);
-  // Until now it had no say, so a live change to the attempts was not made for it.
+  // Attempts that were set live belong to the revision that was current then.
   if (number !== experiment.revision) experiment.attempts = start.attempts;
   Object.assign(experiment, {
     revision: number,

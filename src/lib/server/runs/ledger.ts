@@ -154,7 +154,7 @@ export class Ledger {
     if (position >= this.experiment.firstPosition) return;
     throw new Refusal(
       'wrong_state',
-      `This run is of an earlier revision, which runs nothing any more. Use its like in revision ${this.experiment.revision}.`,
+      `This run is of an earlier revision, which runs nothing any more. Revision ${this.experiment.revision} is the current one.`,
     );
   }
 

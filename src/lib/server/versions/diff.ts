@@ -90,7 +90,7 @@ export async function diffVersions(app: App, actor: Actor, query: VersionDiffQue
     fields: fields ?? [],
   }));
   const total = change ? counts[change] : counts.added + counts.removed + counts.changed;
-  const described: (keyof FrozenExperiment)[] = ['name', 'question', 'notes', 'attempts', 'runs'];
+  const described: (keyof FrozenExperiment)[] = ['name', 'question', 'notes', 'revision', 'attempts', 'runs'];
   return {
     ...pageOf(items, limit, total, () => skipped + limit),
     before,

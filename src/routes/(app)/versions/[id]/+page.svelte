@@ -31,6 +31,12 @@
     {#snippet badge()}<Badge class="gap-1"><Snowflake size={12} />Frozen</Badge>{/snippet}
     {#snippet actions()}<VersionActions {version} />{/snippet}
     <span>{scopeOf(version)}, frozen by {version.createdBy} on {frozenAt(version)}</span>
+    {#if experiment.revision}<a
+        class="link"
+        href="/labs/experiments/{experiment.id}?revision={experiment.revision}"
+      >
+        Revision {experiment.revision}
+      </a>{/if}
     <span class="flex items-center gap-1.5">
       SHA-256 <code class="font-mono text-xs" title={version.hash}>{shortHash(version.hash)}</code>
       <CopyButton text={version.hash} label="Copy the hash" />
