@@ -16,7 +16,6 @@ export const contest = z.object({
   result: z.enum(['better', 'worse', 'tie']),
   explanation: z.string(),
 });
-export type Contest = z.output<typeof contest>;
 
 export const standing = z.object({
   rank: z.int(),
@@ -24,7 +23,6 @@ export const standing = z.object({
   /** How it stands to the next candidate. Null for the last. */
   next: z.object({ explanation: z.string(), measures: z.array(contest) }).nullable(),
 });
-export type Standing = z.output<typeof standing>;
 
 export const candidate = z.object({
   ...subjectScores.shape,

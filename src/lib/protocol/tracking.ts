@@ -81,7 +81,6 @@ export const reportedStatus = z.object({
   /** By default now, or for a silent run when it was last heard. */
   endedAt: milliseconds.optional(),
 });
-export type StatusReport = z.output<typeof reportedStatus>;
 
 const storedLabels = z.record(z.string(), z.string());
 export const runDetails = z.object({ params: storedLabels, tags: storedLabels });
