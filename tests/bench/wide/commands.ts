@@ -9,6 +9,8 @@ function listedIn(help: string): [name: string, needs: string[]][] {
   return Array.from(lines, ([, name, rest]) => [name!, rest!.match(/(?<=<)\w+/g) ?? []]);
 }
 
+const helps = new Map<string, Promise<string>>();
+
 /** By name, the words of every command that only reads, as the CLI's own help lists them. */
 export async function readingCommands({ cli }: Server, samples: Samples): Promise<Map<string, string[]>> {
   const commands = new Map([
@@ -17,6 +19,11 @@ export async function readingCommands({ cli }: Server, samples: Samples): Promis
     ['history task', ['history', 'task', 'task-0']],
     ['history agent', ['history', 'agent', 'plain-0']],
   ]);
+  async function listedUnder(...words: string[]) {
+    const name = words.join(' ');
+    if (!helps.has(name)) helps.set(name, cli(...words, '--help'));
+    return listedIn(await helps.get(name)!);
+  }
   function add(words: string[], needs: string[], collection: string) {
     const own =
       needs.length === 0 ? { '': {} } : samples[needs[0] === 'experiment' ? 'experiments' : collection];
@@ -32,9 +39,9 @@ export async function readingCommands({ cli }: Server, samples: Samples): Promis
     }
   }
   add(['summary'], ['experiment'], 'experiments');
-  for (const [group, needs] of listedIn(await cli('--help'))) {
+  for (const [group, needs] of await listedUnder()) {
     if (needs.length > 0 || group === 'help') continue;
-    for (const [verb, needs] of listedIn(await cli(group, '--help')))
+    for (const [verb, needs] of await listedUnder(group))
       if (READING.has(verb)) add([group, verb], needs, group);
   }
   return commands;

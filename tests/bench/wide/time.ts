@@ -48,10 +48,8 @@ export async function timeEverything(server: Server, wanted: RegExp) {
       // Not every read applies to every sample: a tracked run has no task.
       if (answer.status >= 400) continue;
       // The worker's own queries are counted too, when they fall into a round.
-      for (let round = 1; round < (answer.isDownload ? 1 : ROUNDS); round++) {
-        const again = await workOf(() => read(one));
-        if (again.queries <= work.queries) work = again;
-      }
+      const again = answer.isDownload ? work : await workOf(() => read(one));
+      if (again.queries <= work.queries) work = again;
       reads.push({ ...one, ...work, ...answer, firstMs: NaN, ms: NaN });
     }
   });

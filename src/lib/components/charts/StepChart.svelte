@@ -6,6 +6,7 @@
   import { formatTick, timeTicks, formatTimeTick } from './format';
   import { domainsOf, drawable, placeOf, stepsBetween, type Reading, type Shape } from './shapes';
   import { valueTicks } from './ticks';
+  import { afterTurn } from './turns.svelte';
   import type { ChartView, StepRange } from './view';
 
   interface Props {
@@ -46,6 +47,8 @@
     return (value: number): number => (isLog && value <= 0 ? bottom : scale(drawable(value)));
   });
   const yTicks = $derived(valueTicks(yScale.domain(), view.log));
+
+  const hasLines = afterTurn();
 
   /** Where a drag began, in pixels. */
   let anchor = $state<number>();
@@ -167,7 +170,7 @@
           format={byStep ? formatTick : formatTimeTick}
           tickLabelProps={TICK_LABEL}
         />
-        {#each shapes as shape (shape.id)}
+        {#each hasLines.current ? shapes : [] as shape (shape.id)}
           <CurveMarks {shape} {view} xOf={xScale} {yOf} {width} {height} crowded={shapes.length > CROWD} />
         {/each}
       </Svg>

@@ -47,3 +47,10 @@ export function inTurns<T>(read: () => T): { readonly current: T } {
     },
   };
 }
+
+/** False until a turn of its own, which takes a part out of its component's first drawing. */
+export function afterTurn(): { readonly current: boolean } {
+  let isMounted = $state(false);
+  $effect(() => void (isMounted = true));
+  return inTurns(() => isMounted);
+}

@@ -10,6 +10,7 @@
   import { COMPARE_LIMITS } from '$lib/domain/compare';
   import { plural } from '$lib/domain/text';
   import type { RunComparison } from '$lib/protocol/results';
+  import { afterTurn } from '../charts/turns.svelte';
   import { getExperiment } from '../experiments/context';
   import { sortKeys } from '../runs/metric-groups';
   import Button from '../ui/Button.svelte';
@@ -44,6 +45,8 @@
   // Chosen once, so that the first metric to arrive doesn't turn the page under its reader.
   const firstView = untrack(() => (comparison.totalKeys > 0 || query.q ? 'charts' : 'table'));
   const view = $derived(queryChoice(page.url, 'view', ['charts', 'table'] as const) ?? firstView);
+
+  const hasBoth = afterTurn();
 
   let earlier: RunFeed[] = [];
   const feeds = $derived.by(() => {
@@ -140,7 +143,7 @@
     <CompareCharts {columns} {keys} grouped={query.allKeys} filtered={Boolean(query.q)} {colourOf} />
   </div>
   <div data-view="table" class={[view !== 'table' && BEHIND]} inert={view !== 'table'}>
-    <CompareTable {columns} {keys} />
+    {#if view === 'table' || hasBoth.current}<CompareTable {columns} {keys} />{/if}
   </div>
 </div>
 

@@ -5,8 +5,9 @@ import { SeriesGroup } from '$lib/domain/series-group';
 import { storable } from '$lib/domain/text';
 import type { GroupedSeries, GroupedSeriesQuery } from '$lib/protocol/results';
 import type { Actor } from '../access/actor';
-import { ofScope, runScope, type RunScope } from '../experiments/scope';
+import { inRevision, ofScope, runScope, type RunScope } from '../experiments/scope';
 import { curveOf, type Range } from '../metrics/curve';
+import { batchesIn } from '../metrics/latest';
 import { toNumbers } from '../metrics/packing';
 import { countOf, NO_POINTS, stepAt, type Points } from '../metrics/points';
 import type { App } from '../platform/app';
@@ -35,13 +36,13 @@ async function readMembers(tx: Db, scope: RunScope, key: string): Promise<Member
     last: number | null;
     waiting: Buffer | null;
   }>(sql`
-    with own as (select id, agent from runs where ${ofScope(scope)} and origin <> 'child'),
-    logged as (
-      select run_id, trial_id, s.id, s.last_step, null::bytea waiting from series s join own on own.id = run_id where key = ${key}
+    with logged as (
+      select run_id, trial_id, id, last_step, null::bytea waiting from series
+      where experiment_id = ${scope.experimentId} and key = ${key}
       union all
       select run_id, trial_id, null, null, string_agg(
         substring(points from offsets[place] + 1 for offsets[place + 1] - offsets[place]), '' order by version, number)
-      from metric_batches join own on own.id = run_id join array_position(keys, ${key}) place on place is not null
+      from ${batchesIn([scope.experimentId])} join array_position(keys, ${key}) place on place is not null
       group by run_id, trial_id
     ),
     merged as (
@@ -49,7 +50,7 @@ async function readMembers(tx: Db, scope: RunScope, key: string): Promise<Member
     )
     select distinct on (run_id) agent, merged.id, waiting, last_step::float8 "last",
       (select first_step::float8 from series_chunks c where series_id = merged.id order by c.last_step limit 1) "first"
-    from merged join own on own.id = run_id
+    from merged, lateral (select agent from runs where id = run_id and origin <> 'child' and ${inRevision(scope)} offset 0) own
     order by run_id, (select number from trials where id = trial_id) desc nulls last`);
   return rows.map((row) => {
     const waiting = row.waiting ? toNumbers(row.waiting) : NO_POINTS;
