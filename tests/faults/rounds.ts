@@ -46,6 +46,8 @@ for (let round = 1; plan.length > 0; round++) {
   for (const [name, count] of Object.entries(found.figures)) add(tables.Checked, name, count);
   for (const cause of found.losses) add(tables['Lost trials'], cause.split('\n')[0]!.slice(0, 100));
   for (const violation of found.violations.slice(0, MOST_PRINTED)) console.log(`✗ ${violation}`);
+  const figures = Object.entries({ ...found.figures, violations: found.violations.length });
+  console.log(figures.map(([name, count]) => `${count} ${name}`).join(', '));
   violations.push(...found.violations);
 }
 
