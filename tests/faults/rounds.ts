@@ -3,16 +3,15 @@ import { packagePath } from '$lib/server/platform/package-path';
 import { FAULTS, needsSmallDisks } from './faults';
 import { options } from './options';
 import { isSmallDisk } from './rig/disks';
-import { seeded } from './rig/random';
+import { seeded, type Random } from './rig/random';
 import { buildStack } from './rig/stack';
 import { copyWithoutLease } from './rig/without-lease';
 import { playRound } from './round';
 
-const FAULTS_A_ROUND = 40;
+const FAULTS_A_ROUND = 100;
 const MOST_PRINTED = 30;
 
 const dir = process.env.FAULTS_DIR!;
-const random = seeded(options.seed);
 const bin = options.withoutLease ? copyWithoutLease(join(dir, 'patched')) : packagePath('server/bin.js');
 
 let kinds = options.only ?? Object.keys(FAULTS);
@@ -21,9 +20,12 @@ if (!isSmallDisk(join(dir, 'servers'))) {
   console.log('This system allows no mount namespace, so no disk is filled.');
   kinds = kinds.filter((kind) => !needsSmallDisks(kind));
 }
-// Dealt like cards, so that each kind comes as often as any other.
-const decks = Array.from({ length: Math.ceil(options.faults / kinds.length) }, () => random.shuffled(kinds));
-const plan = decks.flat().slice(0, options.faults);
+
+/** Like cards, so that each kind comes as often as any other. */
+const deal = (count: number, random: Random) =>
+  Array.from({ length: Math.ceil(count / kinds.length) }, () => random.shuffled(kinds))
+    .flat()
+    .slice(0, count);
 
 const tables = {
   Faults: new Map<string, number>(),
@@ -34,10 +36,12 @@ const add = (table: Map<string, number>, name: string, count = 1) =>
   table.set(name, (table.get(name) ?? 0) + count);
 const violations: string[] = [];
 
-for (let round = 1; plan.length > 0; round++) {
-  console.log(`Round ${round} of seed ${options.seed}`);
-  const faults = plan.splice(0, FAULTS_A_ROUND);
-  const stack = await buildStack(dir, `round-${round}`, bin);
+// Each round has the next seed, so that it can be played again alone.
+for (let left = options.faults, seed = options.seed; left > 0; left -= FAULTS_A_ROUND, seed++) {
+  console.log(`Round with seed ${seed}`);
+  const random = seeded(seed);
+  const faults = deal(Math.min(left, FAULTS_A_ROUND), random);
+  const stack = await buildStack(dir, `round-${seed}`, bin);
   const abandon = () => void stack.stop().finally(() => process.exit(1));
   process.on('SIGINT', abandon).on('SIGTERM', abandon);
   const found = await playRound(stack, faults, options.runs, random.split()).finally(() => stack.stop());

@@ -8,7 +8,7 @@ import { startTypists } from './typists';
 import { Viewer } from './viewer';
 import { experimentView, projectView, runView, type View } from './views';
 
-const TABS = 4;
+const TABS = 5;
 
 export type Load = Awaited<ReturnType<typeof startLoad>>;
 
