@@ -11,12 +11,13 @@ export function toasterMounted(sonner: typeof Sonner): void {
   announce(sonner);
 }
 
-function show(kind: 'success' | 'error', message: string, duration: number): void {
+function show(kind: 'success' | 'error' | 'info', message: string, duration: number): void {
   toaster.wanted = true;
   void mounted.then((sonner) => sonner[kind](message, { duration }));
 }
 
 export const toast = {
+  info: (message: string): void => show('info', message, 8000),
   success: (message: string): void => show('success', message, 4000),
   error: (error: unknown): void => show('error', messageOf(error), 10_000),
 };
