@@ -14,13 +14,14 @@ const BIN = packagePath('server/bin.js');
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
-/** `crossrun start` with default settings and durability on, but for `host` machines being allowed. */
+/** `crossrun start` with default settings and durability on, but for `host` machines being allowed and a quiet log. */
 export async function startServer(dir = mkdtempSync(join(tmpdir(), 'crossrun-bench-'))) {
   const dataDir = join(dir, 'data');
   const env = {
     PATH: process.env.PATH,
     HOME: process.env.HOME,
     CROSSRUN_DATA: dataDir,
+    CROSSRUN_LOG: 'warn',
     PORT: String(await freePort()),
   };
   const url = `http://127.0.0.1:${env.PORT}`;

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import type { Server } from '../server';
 import type { Sample, Samples } from './samples';
 
@@ -5,7 +6,7 @@ const READING = new Set('list show versions document export diff evidence delive
 
 /** The commands that a help text lists, each with the names of the arguments that it requires. */
 function listedIn(help: string): [name: string, needs: string[]][] {
-  const lines = help.slice(help.indexOf('\nCommands:')).matchAll(/^ {2}([a-z-]+)((?: \S+)*)/gm);
+  const lines = help.split('\nExamples:')[0]!.matchAll(/^ {2}([a-z][a-z-]*)((?: \S+)*)/gm);
   return Array.from(lines, ([, name, rest]) => [name!, rest!.match(/(?<=<)\w+/g) ?? []]);
 }
 
@@ -44,5 +45,6 @@ export async function readingCommands({ cli }: Server, samples: Samples): Promis
     for (const [verb, needs] of await listedUnder(group))
       if (READING.has(verb)) add([group, verb], needs, group);
   }
+  assert(commands.has('experiments list'), 'The help was not understood.');
   return commands;
 }

@@ -66,6 +66,7 @@ export async function findSamples({ api }: Server): Promise<Samples> {
   };
   const subject = async (key: string, content: Input<'POST /agents'>['content']) => ({
     id: (await api('POST /agents', { key, content, replace: true })).id,
+    key,
   });
   const one = (sample: Sample) => ({ one: sample });
   return {
