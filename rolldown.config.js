@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'rolldown';
 import { isolatedDeclarationSync } from 'rolldown/experimental';
-import { quickSpreads } from './server/setup/quick-spreads.js';
+import { parseSync, Visitor } from 'rolldown/utils';
 
 /**
  * The SDK's types: those of its index, and of each file that they name.
@@ -22,6 +22,29 @@ const sdkTypes = {
         return `from '${named}.js'`;
       });
       this.emitFile({ type: 'asset', fileName: `types/${module}.d.ts`, source });
+    }
+  },
+};
+
+/**
+ * On Node 20, a literal that starts with a spread and then adds keys gets hidden classes of its own each time that
+ * it is made, which takes about 35 times as long. Spreading nothing first gives the same object without that.
+ * @type {import('rolldown').Plugin}
+ */
+const quickSpreads = {
+  name: 'quick-spreads',
+  generateBundle(_, bundle) {
+    for (const chunk of Object.values(bundle)) {
+      if (chunk.type !== 'chunk') continue;
+      /** @type {number[]} */
+      const starts = [];
+      new Visitor({
+        ObjectExpression({ properties: [first, second] }) {
+          if (second && first?.type === 'SpreadElement') starts.push(first.start);
+        },
+      }).visit(parseSync(chunk.fileName, chunk.code).program);
+      const { code } = chunk;
+      chunk.code = [0, ...starts].map((start, index) => code.slice(start, starts[index])).join('...null, ');
     }
   },
 };

@@ -38,16 +38,17 @@ function fleetText({ workers, waiting }: Fleet): string {
 }
 
 export function addWorkerCommands(group: Command): void {
-  subcommand(group, 'list', 'list the workers, and the experiments that wait for them')
-    .action((options: JsonOption) => answer(options, (api) => api('GET /workers', {}), fleetText));
+  subcommand(group, 'list', 'list the workers, and the experiments that wait for them').action(
+    (options: JsonOption) => answer(options, (api) => api('GET /workers', {}), fleetText),
+  );
 
-  subcommand(group, 'why <run>', 'say why a queued run is waiting')
-    .action((id: string, options: JsonOption) =>
+  subcommand(group, 'why <run>', 'say why a queued run is waiting').action(
+    (id: string, options: JsonOption) =>
       answer(
         options,
         (api) => api('GET /runs/:id/waiting', { id }),
         ({ waiting }) =>
           waiting ? `${waiting.message} ${placeInLine(waiting.ahead)}` : 'This run is not queued.',
       ),
-    );
+  );
 }
