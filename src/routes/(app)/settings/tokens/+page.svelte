@@ -2,9 +2,8 @@
   import KeyRound from '@lucide/svelte/icons/key-round';
   import { invalidateAll } from '$app/navigation';
   import { api } from '$lib/client/api';
+  import GrantTable from '$lib/components/access/GrantTable.svelte';
   import NewTokenCard from '$lib/components/access/NewTokenCard.svelte';
-  import Badge from '$lib/components/ui/Badge.svelte';
-  import Button from '$lib/components/ui/Button.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import { confirm } from '$lib/components/ui/confirm.svelte';
   import EmptyState from '$lib/components/ui/EmptyState.svelte';
@@ -37,35 +36,14 @@
   {#if data.tokens.items.length === 0}
     <EmptyState icon={KeyRound} title="No tokens" description="Make one above to use the CLI or the API." />
   {:else}
-    <table class="data-table">
-      <thead>
-        <tr>
-          <th>Name</th><th>Role</th><th class="max-sm:hidden">Member</th><th class="max-sm:hidden">
-            Made
-          </th><th aria-label="Actions"></th>
-        </tr>
-      </thead>
-      <tbody>
-        {#each data.tokens.items as token (token.id)}
-          <tr>
-            <td class="max-w-40 truncate sm:max-w-64 font-medium">{token.name}</td>
-            <td><Badge class="capitalize">{token.role}</Badge></td>
-            <td class="max-w-40 truncate text-muted max-sm:hidden">{token.member}</td>
-            <td class="text-muted max-sm:hidden"><Time at={token.createdAt} /></td>
-            <td class="text-right">
-              <Button
-                size="sm"
-                variant="ghost"
-                aria-label="Revoke {token.name}"
-                onclick={() => revoke(token)}
-              >
-                Revoke
-              </Button>
-            </td>
-          </tr>
-        {/each}
-      </tbody>
-    </table>
+    <GrantTable
+      grants={data.tokens.items}
+      heads={{ name: 'Name', maker: 'Member', time: 'Made' }}
+      describe={({ name, member }) => ({ name, maker: member, revokeLabel: `Revoke ${name}` })}
+      {revoke}
+    >
+      {#snippet time({ createdAt })}<Time at={createdAt} />{/snippet}
+    </GrantTable>
     <Pager size={100} shown={data.tokens.items.length} total={data.tokens.total} next={data.tokens.next} />
   {/if}
 </Card>
