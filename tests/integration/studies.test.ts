@@ -212,7 +212,13 @@ test('a comparison takes one objective version, and keeps its experiment', async
   });
   for (const { id } of (await api('GET /comparisons', {})).items)
     await api('DELETE /comparisons/:id', { id });
+  const listVersion = async (kind: string) =>
+    (await api('GET /streams/:stream', { stream: `${kind}:${instance.projectId}` })).version;
+  const before = await Promise.all(['evaluations', 'schedules'].map(listVersion));
   await remove();
+  expect(await Promise.all(['evaluations', 'schedules'].map(listVersion))).toEqual(
+    before.map((version) => version + 1),
+  );
   expect((await api('GET /evaluations/:id', { id: prediction.id })).seal).toEqual(prediction.seal);
 });
 

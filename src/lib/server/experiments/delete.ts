@@ -10,6 +10,7 @@ import { hint } from '../platform/hints';
 import { tombstones } from '../platform/schema';
 import { lockExperiment, raiseProjectVersion } from '../runs/ledger';
 import { runs } from '../runs/schema';
+import { raiseList } from '../streams/lists';
 import { rememberDeleted } from '../tracking/deleted';
 import { versionsCiting } from '../versions/delete';
 import { experiments } from './schema';
@@ -37,7 +38,7 @@ export async function deleteExperiment(
 ): Promise<Record<string, never>> {
   requireRole(actor, 'member');
   const stream = `project:${actor.projectId}` as const;
-  await app.db.transaction(async (tx) => {
+  const lists = await app.db.transaction(async (tx) => {
     const experiment = found(await lockExperiment(tx, id, actor.projectId), 'experiment');
     if (experiment.status === 'running' || experiment.active > 0) {
       throw new Refusal('wrong_state', 'This experiment is running. Cancel it, then delete it.');
@@ -50,7 +51,12 @@ export async function deleteExperiment(
     await audit(tx, actor, 'experiment.delete', experiment.name);
     const [project] = await raiseProjectVersion(tx, actor.projectId);
     await tx.insert(tombstones).values({ stream, id, version: found(project, 'project').version });
+    // Its evaluations go with it, and a schedule may have shown it as its last.
+    return [
+      await raiseList(tx, 'evaluations', actor.projectId),
+      await raiseList(tx, 'schedules', actor.projectId),
+    ];
   });
-  hint(app, [stream, `experiment:${id}`]);
+  hint(app, [stream, `experiment:${id}`, ...lists]);
   return {};
 }
