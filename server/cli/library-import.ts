@@ -8,6 +8,7 @@ import { ARCHIVE_NAME } from '$lib/formats/archives';
 import { explainFileError } from '$lib/formats/local-files';
 import { packFolder } from '$lib/formats/pack-folder';
 import { spool } from '$lib/formats/spool';
+import { describeColumns } from '$lib/formats/tasks/format';
 import type { ImportPreview, ImportResult, TaskImportInput } from '$lib/protocol/task-imports';
 import type { Client } from '$lib/sdk/client';
 import { describeImport, importTasks } from '$lib/sdk/task-import';
@@ -53,9 +54,8 @@ async function sending<T>(
 }
 
 function howItWasRead({ columns, notes }: Pick<ImportResult, 'columns' | 'notes'>): string[] {
-  const used = Object.entries(columns).map(([part, column]) => `${part} from "${column}"`);
   return [
-    ...(used.length > 0 ? [`Columns: ${used.join(', ')}.`] : []),
+    ...(Object.keys(columns).length > 0 ? [describeColumns(columns)] : []),
     ...notes.map(({ text, count }) => (count > 1 ? `${text} (${plural(count, 'time')})` : text)),
   ];
 }

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gateResults } from '$lib/domain/gate';
 import { isRefusal, Refusal } from '$lib/domain/refusal';
 import { plural } from '$lib/domain/text';
 import { readExperimentFile, type ExperimentFile } from '$lib/formats/experiment-file';
+import { forgottenFiles } from '$lib/formats/forgotten-files';
+import { describeColumns } from '$lib/formats/tasks/format';
 import type { Experiment } from '$lib/protocol/experiments';
 import type { Revised } from '$lib/protocol/revisions';
 import { createClient, type Client } from '$lib/sdk/client';
@@ -12,6 +15,7 @@ import { findExperiment } from './named-experiment';
 import { sessionIds } from '$lib/sdk/session-ids';
 import { EXIT, exitWith } from './failure';
 import { Progress } from './progress';
+import { oneLine } from './table';
 import { uploader } from './upload';
 
 export interface RunOptions {
@@ -57,6 +61,7 @@ async function launch(api: Client, file: ExperimentFile, start: boolean, id?: st
 function withMinPassRate(file: ExperimentFile, minPassRate: string | undefined): ExperimentFile {
   if (minPassRate === undefined) return file;
   return {
+    ...file,
     document: { ...file.document, gate: { ...file.document.gate, minPassRate } },
     locate: (issue) =>
       issue.path === 'gate.minPassRate' ? { ...issue, path: '--min-pass-rate' } : file.locate(issue),
@@ -81,6 +86,22 @@ function launchLine({ created, experiment: { revision, total } }: Revised, { sav
   return `Launched ${plural(total, 'run')}${revision > 1 ? ` as revision ${revision}` : ''}`;
 }
 
+/** For an agent that passed nothing, the likeliest cause when its command works at home. */
+async function fileAdvice(
+  { document }: ExperimentFile,
+  folder: string,
+  { arms }: Experiment,
+): Promise<string[]> {
+  const advice: string[] = [];
+  for (const { agent, passRate } of arms) {
+    if (passRate.passed > 0 || passRate.of === 0) continue;
+    const files = (await forgottenFiles(document, agent, folder)).join(', ');
+    if (files)
+      advice.push(`An agent sees only the files that it lists. Does ${agent} need \`files: [${files}]\`?`);
+  }
+  return advice;
+}
+
 export async function run(path: string, options: RunOptions): Promise<void> {
   const { json, detach, junit, summary } = options;
   const connection = findConnection();
@@ -91,6 +112,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     options.baseline === undefined ? undefined : await findExperiment(api, options.baseline, 'complete');
   const revised = options.revise === undefined ? undefined : await findExperiment(api, options.revise);
   const file = withMinPassRate(await readExperimentFile(path, uploader(api)), options.minPassRate);
+  if (file.guessed) progress.say(oneLine(describeColumns(file.guessed)));
   const reports = (junit ?? summary) ? await import('./reports') : undefined;
   await reports?.prepareReports(options);
 
@@ -126,6 +148,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     if (experiment.counts.errored > 0) {
       progress.say(`\n${await firstErrors(api, experiment).catch(() => `The errors are at ${page}`)}`);
     }
+    for (const line of await fileAdvice(file, dirname(path), experiment)) progress.say(`\n${line}`);
     const gates = gateResults(experiment);
     if (baseline)
       gates.push(

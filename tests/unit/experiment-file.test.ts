@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { readExperimentFile, type LocalFile } from '$lib/formats/experiment-file';
+import { forgottenFiles } from '$lib/formats/forgotten-files';
 
 let folder: string;
 beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'crossrun document '))));
@@ -90,4 +91,26 @@ test.each([
   ['', /Expected an experiment/],
 ])('%j is refused', async (yaml, expected) => {
   await expect(read(yaml)).rejects.toThrow(expected);
+});
+
+test('columns are guessed only where there is no prompt column and none is named', async () => {
+  write('in/quiz.csv', 'March quiz;;\nID;Question;Expected Answer\nq1;Two and two?;4');
+  const { document, guessed } = await read('tasks: quiz.csv');
+  expect(document.tasks).toEqual([{ key: 'q1', prompt: 'Two and two?', expected: '4', fields: {} }]);
+  expect(guessed).toEqual({ key: 'id', prompt: 'question', expected: 'expected_answer' });
+  await expect(read('tasks: { file: quiz.csv, key: id }')).rejects.toThrow('no column "prompt"');
+
+  write('in/plain.csv', 'id,prompt,answer\nq1,Two and two?,4');
+  const plain = await read('tasks: plain.csv');
+  expect(plain.document.tasks).toMatchObject([{ key: '1', fields: { id: 'q1', answer: '4' } }]);
+  expect(plain.guessed).toBeUndefined();
+});
+
+test('a file that a command names and nothing lists is found', async () => {
+  for (const name of ['agent.py', 'listed.py', 'input.txt']) write(`in/${name}`);
+  const { document } = await read(`
+tasks: [{ key: t, prompt: p, files: [input.txt] }]
+agents: [saved, { key: a, command: python3 ./agent.py listed.py input.txt made.txt, files: [listed.py] }]`);
+  expect(await forgottenFiles(document, 'a', join(folder, 'in'))).toEqual(['agent.py']);
+  expect(await forgottenFiles(document, 'saved', join(folder, 'in'))).toEqual([]);
 });

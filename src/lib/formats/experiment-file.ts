@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { invalid, type Issue } from '../domain/refusal';
+import { invalid, isRefusal, type Issue } from '../domain/refusal';
 import type { StoredFile } from '../protocol/files';
 import type { ExperimentDocumentInput } from '../protocol/launch';
 import {
@@ -16,13 +16,16 @@ import {
 import type { StoreFiles } from './file-trees';
 import { explainFileError, type LocalFile } from './local-files';
 import { spool } from './spool';
-import type { PlacedTask } from './tasks/mapping';
+import { Findings, TASK_PARTS } from './tasks/format';
+import type { PlacedTask, ReadOptions } from './tasks/mapping';
 
 export type { LocalFile, PlaceFile };
 
 export interface ExperimentFile {
   /** With everything local resolved. Launching checks the rest. */
   document: ExperimentDocumentInput;
+  /** The task file's columns by the part that each holds, if they were guessed. */
+  guessed?: Findings['mapping'];
   /** Adds the file and line to one of the issues that launching found. */
   locate(issue: Issue): Issue;
 }
@@ -62,7 +65,11 @@ function storing(placeFile: PlaceFile): StoreFiles {
   };
 }
 
-async function readTaskFile(path: string, mapping: Mapping, placeFile: PlaceFile): Promise<PlacedTask[]> {
+async function readTaskFile(
+  path: string,
+  options: ReadOptions,
+  placeFile: PlaceFile,
+): Promise<{ tasks: PlacedTask[]; guessed?: Findings['mapping'] }> {
   const [{ readTasks }, { packFolder }] = await Promise.all([
     import('./tasks/read'),
     import('./pack-folder'),
@@ -72,10 +79,22 @@ async function readTaskFile(path: string, mapping: Mapping, placeFile: PlaceFile
     ? { name: `${path}.tar`, bytes: packFolder(path, basename(resolve(path)), ['.git']) }
     : { name: path, path, bytes: bytesOf(path) };
   const tasks: PlacedTask[] = [];
-  // An experiment tags nothing, so a column of tags stays a field.
-  for await (const task of readTasks({ ...source, store: storing(placeFile) }, { ...mapping, tags: '' }))
-    tasks.push(task);
-  return tasks;
+  const findings = new Findings();
+  try {
+    // An experiment tags nothing, so a column of tags stays a field.
+    for await (const task of readTasks(
+      { ...source, store: storing(placeFile) },
+      { ...options, tags: '' },
+      findings,
+    ))
+      tasks.push(task);
+  } catch (error) {
+    // Only a file without a prompt column is guessed at, so that "id" and "answer" are otherwise fields.
+    const isMapped = options.guess || options.template || TASK_PARTS.some((part) => options[part]);
+    if (!isRefusal(error) || isMapped || isFolder || findings.mapping.prompt) throw error;
+    return readTaskFile(path, { ...options, guess: true }, placeFile);
+  }
+  return { tasks, guessed: options.guess ? findings.mapping : undefined };
 }
 
 function fileLists(document: Mapping): FileList[] {
@@ -98,6 +117,7 @@ export async function readExperimentFile(path: string, placeFile: PlaceFile): Pr
   delete document.$schema;
 
   let imported: PlacedTask[] = [];
+  let guessed: ExperimentFile['guessed'];
   function locate(issue: Issue): Issue {
     const [list, index, ...rest] = issue.path.split('.');
     const row = list === 'tasks' ? imported[Number(index)] : undefined;
@@ -107,15 +127,16 @@ export async function readExperimentFile(path: string, placeFile: PlaceFile): Pr
     return { ...issue, path: field ? `${place}: ${field}` : place };
   }
 
+  if (typeof document.tasks === 'string') document.tasks = { file: document.tasks };
   if (isMapping(document.tasks)) {
     const issues = taskFileIssues(document.tasks);
     if (issues.length > 0) throw invalid(issues.map(locate));
     const file = String(document.tasks.file);
     const name = isAbsolute(file) ? file : join(dirname(path), file);
-    imported = await readTaskFile(name, document.tasks, placeFile);
+    ({ tasks: imported, guessed } = await readTaskFile(name, document.tasks, placeFile));
     document.tasks = imported.map(({ task }) => task);
   }
   const issues = await placeFiles(fileLists(document), resolve(dirname(path)), placeFile);
   if (issues.length > 0) throw invalid(issues.map(locate));
-  return { document: document as ExperimentDocumentInput, locate };
+  return { document: document as ExperimentDocumentInput, guessed, locate };
 }

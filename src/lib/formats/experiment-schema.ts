@@ -16,7 +16,7 @@ const HINTS: Record<string, string> = {
   spendCapUsd: 'Dollars after which no run starts.',
   gate: 'What `crossrun run` needs to exit with 0.',
   minPassRate: 'The share that must pass on the first attempt: 90% or 0.9.',
-  tasks: 'A list of tasks and saved keys, or {file: …} for the rows of a file.',
+  tasks: 'A list of tasks and saved keys, or for the rows of a file its path or {file: …}.',
   agents: 'A list of agents and saved keys.',
   rubric: 'A list of criteria, or a saved key. Without any, a run passes when its agent exits with 0.',
   objective: "A saved objective's key, whose version the launch pins.",
@@ -72,7 +72,7 @@ function forFiles(source: unknown, schema: JsonSchema): void {
   for (const [name, given] of Object.entries(properties)) {
     let field = given;
     if (isFileList(source.shape[name])) field = { anyOf: [given, localPath] };
-    if (source === experimentDocument && name === 'tasks') field = { anyOf: [given, taskFile] };
+    if (source === experimentDocument && name === 'tasks') field = { anyOf: [given, taskFile, localPath] };
     properties[name] = { description: HINTS[name], ...field };
   }
 }

@@ -73,3 +73,9 @@ export function looseName(column: string): string {
     .toLowerCase()
     .replace(/[\s\p{Cf}_-]/gu, '');
 }
+
+/** Which column each part of a task was read from. */
+export function describeColumns(mapping: Partial<Record<TaskPart, string>>): string {
+  const used = Object.entries(mapping).map(([part, column]) => `${part} from "${column}"`);
+  return `Columns: ${used.join(', ')}.`;
+}
