@@ -18,6 +18,7 @@ import {
   type ListOptions,
 } from './answer';
 import { addArmCommands, armLines } from './arms';
+import { takeExperimentNames } from './named-experiment';
 import { describe } from './progress';
 import { capLine, gateLine, rate, resultTable } from './results';
 import { addRevisionCommands, withRevision, type RevisionOption } from './revision-commands';
@@ -86,6 +87,7 @@ async function exportRuns(id: string, { json, output, format, revision }: Export
 }
 
 export function addExperimentCommands(group: Command): void {
+  takeExperimentNames(group);
   listCommand(group, 'list experiments, newest first')
     .option('--search <text>', 'part of the name or question')
     .option('--status <status>', 'queued, running or complete')
@@ -98,12 +100,12 @@ export function addExperimentCommands(group: Command): void {
       ),
     );
 
-  withRevision(subcommand(group, 'show <id>', "print an experiment's results")).action(
+  withRevision(subcommand(group, 'show <experiment>', "print an experiment's results")).action(
     (id: string, { json, revision }: RevisionOption) =>
       answer({ json }, (api) => api('GET /experiments/:id', { id, revision }), shown),
   );
 
-  withRevision(subcommand(group, 'document <id>', 'print the YAML that launches it again')).action(
+  withRevision(subcommand(group, 'document <experiment>', 'print the YAML that launches it again')).action(
     async (id: string, { revision, ...options }: RevisionOption) => {
       const { yamlFileOf } = await import('$lib/domain/launch-yaml');
       await answer(
@@ -114,7 +116,7 @@ export function addExperimentCommands(group: Command): void {
     },
   );
 
-  subcommand(group, 'set <id>', 'change live settings')
+  subcommand(group, 'set <experiment>', 'change live settings')
     .option('--attempts <count>', 'attempts for each run', numeric)
     .option('--concurrency <count>', 'runs at once', numeric)
     .option('--spend-cap <dollars>', 'start no more runs once this much is spent', numeric)
@@ -134,7 +136,7 @@ export function addExperimentCommands(group: Command): void {
     );
 
   for (const act of Object.keys(ACTS) as (keyof typeof ACTS)[]) {
-    subcommand(group, `${act} <id>`, ACTS[act]).action((id: string, options: JsonOption) =>
+    subcommand(group, `${act} <experiment>`, ACTS[act]).action((id: string, options: JsonOption) =>
       answer(options, (api) => api(`POST /experiments/:id/${act}`, { id }), headline),
     );
   }
@@ -142,13 +144,14 @@ export function addExperimentCommands(group: Command): void {
   addRevisionCommands(group);
   addArmCommands(group);
 
-  withRevision(group.command('export <id>'))
+  withRevision(group.command('export <experiment>'))
     .description('write its runs, one a row')
     .option('-o, --output <file>', 'write to a file, whose extension picks the format')
     .addOption(new Option('--format <format>', 'csv unless told otherwise').choices(['csv', 'jsonl']))
     .option('--json', 'the same as --format jsonl')
     .action(exportRuns);
 
+  // Not by name, which several may share.
   subcommand(group, 'delete <id>', 'delete an experiment with its runs').action(
     (id: string, options: JsonOption) =>
       answer(options, (api) => api('DELETE /experiments/:id', { id }), 'Deleted.'),

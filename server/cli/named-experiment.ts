@@ -1,7 +1,9 @@
+import type { Command } from 'commander';
 import { LIMITS } from '$lib/domain/limits';
 import { isRefusal, Refusal } from '$lib/domain/refusal';
 import type { Experiment } from '$lib/protocol/experiments';
 import type { Client } from '$lib/sdk/client';
+import { connect } from './answer';
 
 /** The experiment with this id, or else the latest of exactly this name. */
 export async function findExperiment(api: Client, named: string, status?: 'complete'): Promise<Experiment> {
@@ -27,4 +29,12 @@ export async function findExperiment(api: Client, named: string, status?: 'compl
     'not_found',
     `No ${status ? `${status} ` : ''}experiment has the id or name "${named}". \`crossrun experiments list\` shows them.`,
   );
+}
+
+/** Lets the group's commands whose first argument is `<experiment>` take a name. Their actions get the id. */
+export function takeExperimentNames(group: Command): void {
+  group.hook('preAction', async (_, { registeredArguments, processedArgs }) => {
+    if (registeredArguments[0]?.name() !== 'experiment') return;
+    processedArgs[0] = (await findExperiment(connect(), String(processedArgs[0]))).id;
+  });
 }

@@ -80,7 +80,7 @@ function shown(revision: Revision): string {
 
 export function addRevisionCommands(group: Command): void {
   withRevision(
-    subcommand(group, 'start <id>', 'start a saved revision; exit with 2 if every arm is refused'),
+    subcommand(group, 'start <experiment>', 'start a saved revision; exit with 2 if every arm is refused'),
     'the latest',
   ).action((id: string, { json, revision }: RevisionOption) =>
     answer(
@@ -98,7 +98,7 @@ export function addRevisionCommands(group: Command): void {
     ),
   );
 
-  listCommand(group, 'list its revisions, newest first', 'revisions <id>').action(
+  listCommand(group, 'list its revisions, newest first', 'revisions <experiment>').action(
     (id: string, options: ListOptions) =>
       answerList(
         options,
@@ -110,7 +110,7 @@ export function addRevisionCommands(group: Command): void {
 
   subcommand(
     group,
-    'revision <id> <number>',
+    'revision <experiment> <number>',
     'print what a revision pins, what changed, and what policy says',
   )
     .option('--against <number>', 'the one before unless given', numeric)

@@ -18,6 +18,7 @@ import { findConnection } from '$lib/sdk/connection';
 import {
   answer,
   clockTime,
+  collect,
   listCommand,
   listed,
   numeric,
@@ -25,6 +26,7 @@ import {
   type JsonOption,
   type ListOptions,
 } from './answer';
+import { takeExperimentNames } from './named-experiment';
 import { rate, resultColumns } from './results';
 import { save } from './save';
 import { oneLine, table, type Column } from './table';
@@ -94,19 +96,18 @@ function differences(diff: VersionDiff): string {
   );
 }
 
-const another = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 export function addVersionCommands(group: Command): void {
+  takeExperimentNames(group);
   subcommand(group, 'create <experiment>', "freeze an experiment's runs; options that select may be repeated")
     .requiredOption('--label <label>', 'what to call the version')
     .option('--revision <number>', 'the current one unless given', numeric)
-    .option('--run <id>', 'only this run', another)
-    .option('--status <status>', 'only runs with this status', another)
-    .option('--agent <key>', "only this agent's runs", another)
-    .option('--task <key>', "only this task's runs", another)
-    .option('--criterion <key>', 'only runs that missed this criterion', another)
-    .option('--tag <tag>', 'only runs with this tag', another)
-    .option('--where <filter>', 'only runs for which this holds, such as "metric.loss < 0.5"', another)
+    .option('--run <id>', 'only this run', collect)
+    .option('--status <status>', 'only runs with this status', collect)
+    .option('--agent <key>', "only this agent's runs", collect)
+    .option('--task <key>', "only this task's runs", collect)
+    .option('--criterion <key>', 'only runs that missed this criterion', collect)
+    .option('--tag <tag>', 'only runs with this tag', collect)
+    .option('--where <filter>', 'only runs for which this holds, such as "metric.loss < 0.5"', collect)
     .option('--search <text>', "only runs with this in their task's key or their name")
     .action((id: string, { json, label, revision, run, search, ...filter }: CreateOptions) =>
       answer(
