@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount, type Snippet } from 'svelte';
+  import { invalid } from '$lib/domain/refusal';
   import Button from '../ui/Button.svelte';
   import ErrorNotice from '../ui/ErrorNotice.svelte';
   import { errorAt, issuesAt } from '../ui/errors';
@@ -30,6 +31,11 @@
   let ready = $state(false);
   onMount(() => (ready = true));
 
+  // A place in a file helps the reader, and the API's name for a field does not.
+  const issues = $derived(
+    issuesAt(error).map((issue) => (/^[\w.]+$/.test(issue.path) ? { ...issue, path: '' } : issue)),
+  );
+
   async function onsubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     if (busy) return;
@@ -41,7 +47,9 @@
 
 <form method="post" class="flex flex-col gap-4" {onsubmit}>
   {@render children((path) => errorAt(error, path), error)}
-  {#if listIssues || issuesAt(error).length === 0}<ErrorNotice {error} />{/if}
+  {#if issues.length === 0}<ErrorNotice {error} />{:else if listIssues}<ErrorNotice
+      error={invalid(issues)}
+    />{/if}
   <Button
     type="submit"
     variant="primary"

@@ -47,7 +47,7 @@
 <tr>
   <td class="w-full max-w-0 py-2">
     <div class="flex items-center gap-2.5">
-      <Avatar name={member.name} />
+      <span class="flex max-sm:hidden"><Avatar name={member.name} /></span>
       <div class="min-w-0">
         <p class="truncate font-medium">
           {member.name}
@@ -58,7 +58,7 @@
     </div>
   </td>
   {#if me.role === 'admin'}
-    <td>
+    <td class="max-sm:pl-0">
       <Select
         class="w-28"
         aria-label="Role of {member.name}"
@@ -67,7 +67,7 @@
         onchange={setRole}
       />
     </td>
-    <td>
+    <td class="max-sm:pl-0">
       <Button size="sm" variant="ghost" aria-label="Remove {member.name}" onclick={remove}>Remove</Button>
     </td>
   {:else}

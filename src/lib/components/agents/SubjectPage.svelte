@@ -5,7 +5,6 @@
   import { FAMILIES } from '$lib/domain/catalog';
   import DefinitionPage from '../definitions/DefinitionPage.svelte';
   import OwnAgentStatus from '../own-agents/OwnAgentStatus.svelte';
-  import AgentHistory from '../studies/AgentHistory.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -35,7 +34,7 @@
   toDraft={(content) => toDraft(content, FAMILIES[family][0])}
   {toContent}
 >
-  {#snippet history(id)}
+  {#snippet notices(id)}
     {#if changed && isLatest}
       <Notice
         tone={isChain ? undefined : 'warning'}
@@ -58,7 +57,6 @@
         {/if}
       </Notice>
     {/if}
-    <AgentHistory {id} />
   {/snippet}
   {#snippet editor(draft, error)}
     {#if draft.kind === 'own'}

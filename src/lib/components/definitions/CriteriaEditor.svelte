@@ -1,6 +1,6 @@
 <script lang="ts">
   import { errorAt } from '../ui/errors';
-  import { toCriterionDraft, type CriterionDraft } from './criteria';
+  import { startingText, toCriterionDraft, type CriterionDraft } from './criteria';
   import CriterionFields from './CriterionFields.svelte';
   import CriterionTry from './CriterionTry.svelte';
   import RowList from './RowList.svelte';
@@ -20,7 +20,7 @@
   function blank(): CriterionDraft {
     let number = criteria.length + 1;
     while (criteria.some(({ key }) => key === `${noun}-${number}`)) number++;
-    return toCriterionDraft({ key: `${noun}-${number}` });
+    return toCriterionDraft({ key: `${noun}-${number}`, equals: startingText('equals') });
   }
 </script>
 

@@ -7,7 +7,7 @@
   import Input from '../ui/Input.svelte';
   import Select from '../ui/Select.svelte';
   import Textarea from '../ui/Textarea.svelte';
-  import { CHECKS, FOLDS_CASE, type CheckKind, type CriterionDraft } from './criteria';
+  import { CHECKS, FOLDS_CASE, startingText, type CheckKind, type CriterionDraft } from './criteria';
 
   let { draft = $bindable(), children }: { draft: CriterionDraft; children?: Snippet } = $props();
 
@@ -17,12 +17,17 @@
   }));
   const EVIDENCE = { answer: 'The answer', trajectory: 'The trajectory', diff: 'Changed files' };
   const { label, example, hint } = $derived(CHECKS[draft.kind]);
+
+  function setKind(kind: CheckKind): void {
+    if (draft.text === startingText(draft.kind)) draft.text = startingText(kind);
+    draft.kind = kind;
+  }
 </script>
 
 <div class="flex min-w-0 flex-1 flex-col gap-3">
   <div class="grid gap-3 sm:grid-cols-2">
     <Field label="Name"><Input bind:value={draft.key} maxlength={200} autocomplete="off" /></Field>
-    <Field label="Met when"><Select bind:value={draft.kind} options={KINDS} /></Field>
+    <Field label="Met when"><Select bind:value={() => draft.kind, setKind} options={KINDS} /></Field>
   </div>
   <Field {label} {hint}>
     <Textarea

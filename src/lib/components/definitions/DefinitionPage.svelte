@@ -2,6 +2,7 @@
   import Archive from '@lucide/svelte/icons/archive';
   import ArchiveRestore from '@lucide/svelte/icons/archive-restore';
   import Copy from '@lucide/svelte/icons/copy';
+  import History from '@lucide/svelte/icons/history';
   import { beforeNavigate, goto, invalidateAll } from '$app/navigation';
   import { untrack, type Snippet } from 'svelte';
   import { api } from '$lib/client/api';
@@ -9,6 +10,7 @@
   import { collectionOf, shelfOf, splitTags, type DefinitionKind, type Shelf } from '$lib/domain/definitions';
   import { invalid, isRefusal } from '$lib/domain/refusal';
   import type { Content, ContentInput } from '$lib/protocol/definitions';
+  import HistoryCard from '../studies/HistoryCard.svelte';
   import Badge from '../ui/Badge.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
@@ -39,16 +41,17 @@
     /** Cards beside the editor. */
     aside?: Snippet<[draft: Draft]>;
     actions?: Snippet;
-    /** Above the editor, once it is saved: how it has done in experiments. */
-    history?: Snippet<[id: string]>;
+    /** Above the editor, once it is saved. */
+    notices?: Snippet<[id: string]>;
     /** Under the editor, and open to viewers. */
     children?: Snippet;
   }
 
-  let { kind, shelf, data, toDraft, toContent, editor, aside, actions, history, children }: Props = $props();
+  let { kind, shelf, data, toDraft, toContent, editor, aside, actions, notices, children }: Props = $props();
   const { definition, original, versions } = $derived(data);
   const { shown: noun, title, page, writer } = $derived(shelfOf(shelf ?? kind));
   const collection = $derived(collectionOf(kind));
+  const historyOf = $derived(collection === 'tasks' || collection === 'agents' ? collection : undefined);
   const mayWrite = $derived(hasRole(writer));
   const isOld = $derived(definition !== undefined && definition.version < definition.latestVersion);
   const uploads = provideUploads();
@@ -141,6 +144,7 @@
 
 {#snippet buttons()}
   {@render actions?.()}
+  {#if definition && historyOf}<Button icon={History} href="#history">History</Button>{/if}
   {#if definition && mayWrite}
     {const { id, archived, version } = $derived(definition)}
     <Button icon={Copy} href="{page}/new?from={id}&version={version}">Duplicate</Button>
@@ -177,7 +181,7 @@
 
   <div class="grid items-start gap-5 xl:grid-cols-[minmax(0,1fr)_21rem]">
     <div class="flex min-w-0 flex-col gap-5">
-      {#if definition}{@render history?.(definition.id)}{/if}
+      {#if definition}{@render notices?.(definition.id)}{/if}
       {#key opened}
         <form
           novalidate
@@ -214,6 +218,8 @@
         </form>
       {/key}
       {@render children?.()}
+      <!-- Last, since it loads after the page and must not move the editor. -->
+      {#if definition && historyOf}<HistoryCard of={historyOf} id={definition.id} />{/if}
     </div>
     <div
       class="flex min-w-0 flex-col gap-5 xl:sticky xl:top-6 xl:max-h-[calc(100vh-3rem)] xl:overflow-y-auto"

@@ -64,13 +64,13 @@
       <Input
         bind:value={file.path}
         aria-label="Path of file {index + 1}"
-        class="flex-1 basis-40 font-mono text-xs"
+        class="flex-1 basis-full sm:basis-40 font-mono text-xs"
       />
       {#if 'size' in file}
-        <span class="w-16 text-right text-xs text-faint tabular-nums">{formatBytes(file.size)}</span>
+        <span class="sm:w-16 text-right text-xs text-faint tabular-nums">{formatBytes(file.size)}</span>
       {/if}
       <Checkbox
-        class="px-1"
+        class="px-1 max-sm:mr-auto"
         checked={file.executable ?? false}
         onchange={(on) => (file.executable = on || undefined)}
       >

@@ -35,6 +35,10 @@ export const CHECKS: Record<CheckKind, { name: string; label: string; example: s
   },
 };
 
+/** Left empty, a field would show this as its example, and yet check the answer against nothing. */
+export const startingText = (kind: CheckKind): string =>
+  CHECKS[kind].example === '{{expected}}' ? CHECKS[kind].example : '';
+
 export const FOLDS_CASE: readonly CheckKind[] = ['equals', 'contains', 'regex', 'file'];
 
 /** A criterion in its editor. It keeps what other kinds use, so that trying another kind loses nothing. */

@@ -51,8 +51,10 @@
   aria-label={name}
   class="grid grid-cols-2 items-start gap-x-6 gap-y-3 px-4 py-3.5 lg:grid-cols-[3fr_3fr_2fr_2fr_2rem]"
 >
-  <div class="min-w-0">
-    <h2 class="truncate font-medium"><a href={experiments} class="hover:underline">{name}</a></h2>
+  <div class="min-w-0 max-lg:col-span-full max-lg:row-start-1 max-lg:pr-10">
+    <h2 class="truncate font-medium">
+      <a href={experiments} title={name} class="hover:underline">{name}</a>
+    </h2>
     <p class="truncate text-xs leading-5 text-faint" title={schedule.agents.join(', ')}>
       {plural(schedule.total, 'run')}: {plural(schedule.tasks, 'task')} by {schedule.agents.join(', ')}
     </p>

@@ -17,9 +17,9 @@
 
   const isBlank = (value: unknown): boolean => /^(\[\]|\{\}|null|"")$/.test(JSON.stringify(value));
   const parts = $derived(
-    Object.entries(agent.content).filter(
-      ([part, value]) => part !== 'secrets' && part !== 'files' && !isBlank(value),
-    ),
+    Object.entries(agent.content)
+      .filter(([part, value]) => part !== 'secrets' && part !== 'files' && !isBlank(value))
+      .toSorted(([a], [b]) => Number(b === 'command') - Number(a === 'command')),
   );
   const files = $derived(
     [agent.content, ...linksOf(agent.content).map(({ content }) => content)].flatMap(

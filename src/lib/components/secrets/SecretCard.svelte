@@ -48,7 +48,7 @@
   {#each secret.agents as agent (agent.key)}
     {const waits = $derived(agent.state === 'asking' || agent.state === 'changed')}
     <div class="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 border-t px-4 py-1.5">
-      <span class="truncate font-medium sm:w-48">
+      <span class="min-w-0 font-medium wrap-anywhere sm:min-w-48">
         {agent.key} <span class="font-normal text-faint">v{agent.version}</span>
       </span>
       <span class="mr-auto flex items-center gap-1.5 text-muted">

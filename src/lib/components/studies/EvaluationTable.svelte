@@ -15,17 +15,17 @@
   let { rows, ticked = $bindable() }: Props = $props();
 </script>
 
-<div class="relative overflow-x-auto">
+<div class="@container relative overflow-x-auto">
   <table class="data-table" aria-label="Evaluations">
     <thead>
       <tr>
         {#if ticked}<th scope="col" class="w-9 pr-0"><span class="sr-only">Select</span></th>{/if}
         <th scope="col">Of</th>
-        <th scope="col">Mode</th>
-        <th scope="col">Objective</th>
-        <th scope="col" class="max-lg:hidden">Agents</th>
+        <th scope="col" class="@max-xl:hidden">Mode</th>
+        <th scope="col" class="@max-3xl:hidden">Objective</th>
+        <th scope="col" class="@max-4xl:hidden">Agents</th>
         <th scope="col">Gate</th>
-        <th scope="col" class="number">Made</th>
+        <th scope="col" class="number @max-md:hidden">Made</th>
       </tr>
     </thead>
     <tbody class="whitespace-nowrap">
@@ -46,17 +46,21 @@
               {/if}
             </td>
           {/if}
-          <td class="max-w-72 truncate">
+          <td class="w-full max-w-0 truncate @max-3xl:pt-1">
             <a href="/labs/evaluations/{id}" class="row-link font-medium">
               {experiment?.name ?? 'A prediction'}
             </a>
             {#if revision && revision > 1}<span class="text-xs text-faint">revision {revision}</span>{/if}
+            <p class="truncate pb-1 text-xs text-faint @3xl:hidden">
+              <span class="@xl:hidden">{MODES[mode]} ·</span>
+              {objective.key}, version {objective.version}
+            </p>
           </td>
-          <td class="text-muted">{MODES[mode]}</td>
-          <td class="max-w-64 truncate"><ObjectiveLink {objective} /></td>
-          <td class="max-w-56 truncate text-muted max-lg:hidden">{agents.join(', ')}</td>
+          <td class="text-muted @max-xl:hidden">{MODES[mode]}</td>
+          <td class="max-w-48 truncate @max-3xl:hidden"><ObjectiveLink {objective} /></td>
+          <td class="max-w-44 truncate text-muted @max-4xl:hidden">{agents.join(', ')}</td>
           <td><GateBadge met={gateMet} {status} /></td>
-          <td class="number text-muted"><Time at={createdAt} /></td>
+          <td class="number text-muted @max-md:hidden"><Time at={createdAt} /></td>
         </tr>
       {/each}
     </tbody>

@@ -79,7 +79,7 @@
             <a class="link" href="/runs/{runId}{trialId ? `/trials/${trialId}` : ''}">
               {trialId ? 'Trial' : 'Run'}
             </a>
-            {#if tree}<code class="ml-1 text-xs text-faint" title="Workspace {tree}">
+            {#if tree}<code class="ml-1 text-xs text-faint max-sm:hidden" title="Workspace {tree}">
                 {tree.slice(0, 8)}
               </code>{/if}
           </td>

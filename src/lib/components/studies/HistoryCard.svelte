@@ -40,7 +40,10 @@
 {#if history && history.rows.length > 0}
   {const { experiments, rows, totalRows } = $derived(history)}
   {const isRevised = $derived(experiments.some(({ revision }) => revision > 1))}
+  {const hasTrends = $derived(rows.some(({ trend }) => trend))}
   <Card
+    id="history"
+    class="scroll-mt-16"
     title="History"
     description="First attempts in {plural(
       experiments.length,
@@ -53,7 +56,7 @@
         <thead class="sticky top-0 z-10 bg-surface">
           <tr>
             <th scope="col" class="capitalize">{noun}</th>
-            <th scope="col">Trend</th>
+            {#if hasTrends}<th scope="col">Trend</th>{/if}
             {#each experiments.toReversed() as experiment (`${experiment.id} ${experiment.revision}`)}
               <th scope="col" class="px-1 py-2 text-center font-normal">
                 <a
@@ -77,14 +80,14 @@
             {const cells = $derived(row.cells.toReversed())}
             <tr>
               <td><a class="link block max-w-56 truncate" href="/labs/{noun}s/{row.id}">{row.key}</a></td>
-              <td>
-                {#if row.trend}
-                  {const trend = $derived(TRENDS[row.trend])}
-                  <span class={['flex items-center gap-1.5 font-medium', trend.text]}>
-                    <trend.icon size={14} />{trend.label}
-                  </span>
-                {/if}
-              </td>
+              {#if hasTrends}<td>
+                  {#if row.trend}
+                    {const trend = $derived(TRENDS[row.trend])}
+                    <span class={['flex items-center gap-1.5 font-medium', trend.text]}>
+                      <trend.icon size={14} />{trend.label}
+                    </span>
+                  {/if}
+                </td>{/if}
               {#each cells as cell, index (index)}
                 <td class="px-1">
                   {#if cell}
@@ -127,7 +130,7 @@
     {/if}
   </Card>
 {:else if history}
-  <Card title="History">
+  <Card id="history" class="scroll-mt-16" title="History">
     <p class="text-muted">No results yet. They appear here once an experiment has run it.</p>
   </Card>
 {/if}

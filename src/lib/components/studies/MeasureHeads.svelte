@@ -7,7 +7,9 @@
 {#each measures as measure (measure.key)}
   <th scope="col" class="number py-2 align-top">
     <span class="block text-muted">{kindOf(measure.key).label}</span>
-    <span class="block font-normal">{measure.direction} is better, weight {measure.weight}</span>
+    <span class="block font-normal max-sm:hidden">
+      {measure.direction} is better, weight {measure.weight}
+    </span>
     {#if measure.gate !== undefined}<span class="block font-normal">gate: {describeGate(measure)}</span>{/if}
   </th>
 {/each}

@@ -28,7 +28,7 @@
         <th scope="col" class="py-2 align-top">Agent</th>
         <th scope="col" class="number py-2 align-top">{isPrediction ? 'Rows' : 'Runs'}</th>
         <MeasureHeads measures={objective.measures} />
-        <th scope="col" class="w-36 py-2 pl-8 align-top">Gate</th>
+        <th scope="col" class="w-36 py-2 pl-8 align-top max-sm:hidden">Gate</th>
       </tr>
     </thead>
     <tbody>
@@ -37,7 +37,7 @@
           <td class="max-w-64 font-medium"><SubjectLabel name={subject.agent} colour={subject.colour} /></td>
           <td class="number text-muted">{formatCount(subject.rows)}</td>
           <ScoreCells {subject} />
-          <td class="pl-8 whitespace-nowrap"><GateBadge met={subject.gateMet} /></td>
+          <td class="pl-8 whitespace-nowrap max-sm:hidden"><GateBadge met={subject.gateMet} /></td>
         </tr>
       {/each}
     </tbody>

@@ -25,23 +25,25 @@
       <thead>
         <tr>
           <th scope="col">Name</th>
-          <th scope="col">Objective</th>
+          <th scope="col" class="max-sm:hidden">Objective</th>
           <th scope="col">First</th>
-          <th scope="col" class="number">Candidates</th>
-          <th scope="col" class="number">Made</th>
+          <th scope="col" class="number max-md:hidden">Candidates</th>
+          <th scope="col" class="number max-md:hidden">Made</th>
         </tr>
       </thead>
       <tbody>
         {#each data.list.items as { id, name, objective, candidates, createdAt } (id)}
           {const first = $derived(candidates.flatMap(({ rank, name }) => (rank === 1 ? name : [])))}
           <tr>
-            <td class="max-w-72 truncate">
+            <td class="max-w-44 sm:max-w-72 truncate">
               <a href="/labs/comparisons/{id}" class="row-link font-medium">{name}</a>
             </td>
-            <td class="max-w-64 truncate"><ObjectiveLink {objective} /></td>
-            <td class="max-w-72 truncate">{first.length > 1 ? 'Tied: ' : ''}{first.join(', ')}</td>
-            <td class="number text-muted">{candidates.length}</td>
-            <td class="number text-muted"><Time at={createdAt} /></td>
+            <td class="max-w-64 truncate max-sm:hidden"><ObjectiveLink {objective} /></td>
+            <td class="max-w-44 sm:max-w-72 truncate">
+              {first.length > 1 ? 'Tied: ' : ''}{first.join(', ')}
+            </td>
+            <td class="number text-muted max-md:hidden">{candidates.length}</td>
+            <td class="number text-muted max-md:hidden"><Time at={createdAt} /></td>
           </tr>
         {/each}
       </tbody>

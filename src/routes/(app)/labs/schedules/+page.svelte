@@ -12,10 +12,11 @@
 
 <ListPage
   title="Schedules"
+  description="A schedule launches an experiment again and again, to catch regressions."
   noun="schedule"
   newHref="/labs/experiments/new"
   icon={CalendarClock}
-  advice="A schedule launches an experiment again and again, to catch regressions. Members choose “Schedule this launch” in the builder, or in an experiment’s menu."
+  advice="Members choose “Schedule this launch” in the builder, or in an experiment’s menu."
   list={data.schedules}
   pageSize={data.query.limit}
 >

@@ -22,7 +22,7 @@
 </script>
 
 <div class="page">
-  <PageHeader title="Workers" />
+  <PageHeader title="Workers" description="The processes that run trials, and what each has in hand." />
 
   <div class="grid grid-cols-3 gap-3">
     <Tile

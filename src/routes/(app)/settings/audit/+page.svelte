@@ -37,10 +37,12 @@
     />
   {:else}
     <table class="data-table">
-      <thead><tr><th>When</th><th>Who</th><th>Action</th><th>Target</th></tr></thead>
+      <thead class="max-sm:hidden"><tr><th>When</th><th>Who</th><th>Action</th><th>Target</th></tr></thead>
       <tbody>
         {#each entries.items as entry (entry.id)}
-          <tr>
+          <tr
+            class="max-sm:flex max-sm:flex-wrap max-sm:items-center max-sm:gap-x-3 max-sm:px-4 max-sm:py-2 max-sm:*:h-auto max-sm:*:p-0"
+          >
             <td class="text-muted"><Time at={entry.at} /></td>
             <td class="max-w-48 truncate">
               {entry.actor}

@@ -54,7 +54,7 @@
 </script>
 
 {#snippet add()}
-  {#if isAdmin}<div class="flex flex-wrap justify-center gap-2">
+  {#if isAdmin}<div class={['flex flex-wrap gap-2', data.connections.length === 0 && 'justify-center']}>
       <Button onclick={() => edit(undefined, true)}>Connect a workflow service</Button><Button
         variant="primary"
         icon={Plus}

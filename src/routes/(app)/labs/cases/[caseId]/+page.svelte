@@ -7,7 +7,6 @@
   import PairsEditor from '$lib/components/definitions/PairsEditor.svelte';
   import SetupEditor from '$lib/components/definitions/SetupEditor.svelte';
   import TrialPicker from '$lib/components/definitions/TrialPicker.svelte';
-  import CaseHistory from '$lib/components/studies/CaseHistory.svelte';
   import Card from '$lib/components/ui/Card.svelte';
   import { errorAt } from '$lib/components/ui/errors';
   import Field from '$lib/components/ui/Field.svelte';
@@ -58,5 +57,4 @@
       <TrialPicker bind:trialId search={data.definition.key} />
     {/if}
   {/snippet}
-  {#snippet history(id)}<CaseHistory {id} />{/snippet}
 </DefinitionPage>

@@ -53,10 +53,10 @@
     <table class="data-table" aria-label="Ranking">
       <thead>
         <tr class="*:py-2 *:align-top">
-          <th scope="col" class="w-24">Rank</th>
+          <th scope="col" class="sm:w-24">Rank</th>
           <th scope="col">Candidate</th>
           <MeasureHeads measures={objective.measures} />
-          <th scope="col" class="w-36 pl-8">Gate</th>
+          <th scope="col" class="w-36 pl-8 max-sm:hidden">Gate</th>
         </tr>
       </thead>
       <tbody>
@@ -66,7 +66,7 @@
               <span class="mr-1 text-lg font-semibold">{candidate.rank}</span>
               {#if candidate.tied}<Badge>Tie</Badge>{/if}
             </td>
-            <td class="max-w-96 py-2">
+            <td class="max-w-40 py-2 sm:max-w-96">
               <p class="font-medium"><SubjectLabel name={candidate.name} colour={candidate.colour} /></p>
               <p class="truncate text-xs text-faint">
                 <a class="link" href="/labs/evaluations/{candidate.evaluationId}">Evaluation</a> of
@@ -79,7 +79,7 @@
               </p>
             </td>
             <ScoreCells subject={candidate} />
-            <td class="pl-8 whitespace-nowrap"><GateBadge met={candidate.gateMet} /></td>
+            <td class="pl-8 whitespace-nowrap max-sm:hidden"><GateBadge met={candidate.gateMet} /></td>
           </tr>
         {/each}
       </tbody>

@@ -119,7 +119,7 @@
   {/if}
 
   {#if evaluation.accuracy.length > 0}
-    <div class="grid gap-5 xl:grid-cols-2">
+    <div class={['grid gap-5', evaluation.accuracy.length > 1 && 'xl:grid-cols-2']}>
       {#each evaluation.accuracy as accuracy (accuracy.key)}<AccuracyCard {accuracy} {subjects} />{/each}
     </div>
   {/if}

@@ -35,12 +35,14 @@
   {:else}
     <Card class="max-w-4xl">
       <div class="mb-4 flex flex-col items-start gap-2">
-        <Segmented
-          label="Mode"
-          value={data.mode}
-          options={Object.entries(MODES).map(([value, label]) => ({ value: value as Mode, label }))}
-          onchange={(mode) => setQuery({ mode })}
-        />
+        <div class="max-w-full overflow-x-auto max-sm:text-xs">
+          <Segmented
+            label="Mode"
+            value={data.mode}
+            options={Object.entries(MODES).map(([value, label]) => ({ value: value as Mode, label }))}
+            onchange={(mode) => setQuery({ mode })}
+          />
+        </div>
         <p class="text-muted">{PURPOSES[data.mode]}</p>
       </div>
       {#if data.mode !== 'prospective'}

@@ -1,4 +1,4 @@
-import { METRIC, metricOf, type Direction } from '$lib/domain/studies/measures';
+import { formatValue, METRIC, metricOf, readValue, type Direction } from '$lib/domain/studies/measures';
 import type { Content, ContentInput } from '$lib/protocol/definitions';
 
 export interface MeasureDraft {
@@ -23,10 +23,16 @@ export const blankMeasure = (): MeasureDraft => ({
   gate: '',
 });
 
+/** A pass rate as a percentage, where that reads back as the same number. */
+function gateText(key: string, gate?: number): string {
+  const shown = formatValue(key, gate);
+  return key === 'passRate' && readValue(key, shown) === gate ? shown : String(gate ?? '');
+}
+
 export function toDraft(content?: Content<'objective'>): Draft {
   const measures = content?.measures.map(({ key, direction, weight, gate }): MeasureDraft => {
     const metric = metricOf(key) ?? '';
-    return { kind: metric ? METRIC : key, metric, direction, weight, gate: String(gate ?? '') };
+    return { kind: metric ? METRIC : key, metric, direction, weight, gate: gateText(key, gate) };
   });
   return { goal: content?.goal ?? '', measures: measures ?? [blankMeasure()] };
 }

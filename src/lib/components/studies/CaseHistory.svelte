@@ -1,7 +1,0 @@
-<script lang="ts">
-  import HistoryCard from './HistoryCard.svelte';
-
-  let { id }: { id: string } = $props();
-</script>
-
-<HistoryCard of="tasks" {id} />
