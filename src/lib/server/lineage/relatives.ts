@@ -48,13 +48,13 @@ export function walkFromRun(
 
 /** The revision's runs that have a parent or a child. */
 export function linkedRuns(db: Db, scope: RunScope): Promise<Relative[]> {
-  const own = (isLinked: SQL | undefined) =>
-    db
-      .select(relative)
-      .from(runs)
-      .where(and(ofScope(scope), isLinked));
   const isParent = sql`${runs.id} in (select parent_id from runs child where parent_id is not null)`;
-  return own(isNotNull(runs.parentId)).unionAll(own(and(isNull(runs.parentId), isParent)));
+  const parents = and(ofScope(scope), isNull(runs.parentId), isParent);
+  return db
+    .select(relative)
+    .from(runs)
+    .where(and(ofScope(scope), isNotNull(runs.parentId)))
+    .unionAll(db.select(relative).from(runs).where(parents));
 }
 
 /** The descendants of some of a revision's runs, from those on that are not the revision's. */
