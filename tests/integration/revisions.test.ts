@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Refusal } from '$lib/domain/refusal';
-import { documentOf } from '../fixtures/engine';
+import type { TrialWork } from '$lib/protocol/trial-work';
+import { documentOf, end } from '../fixtures/engine';
 import { startInstance, type Instance } from '../support/instance';
 import { crossrun, writeDocument } from './cli-process';
 
@@ -17,6 +18,13 @@ const complete = (id: string) =>
   soon(async () => (await api('GET /experiments/:id', { id })).status).toBe('complete');
 const runsOf = async (id: string, revision?: number) =>
   (await api('GET /experiments/:id/runs', { id, revision })).items;
+/** Lets a test end the one run's trial in its worker's place. */
+async function leaseOf(experimentId: string) {
+  await soon(async () => (await runsOf(experimentId))[0]!.status).toBe('running');
+  const runId = (await runsOf(experimentId))[0]!.id;
+  const trialId = (await api('GET /runs/:id/trials', { id: runId })).items.at(-1)!.id;
+  return { projectId: instance.projectId, experimentId, runId, trialId } as TrialWork;
+}
 const refused = (call: Promise<unknown>) =>
   call.then(
     () => expect.unreachable('it was accepted'),
@@ -118,6 +126,27 @@ test('every read shows one revision, and an earlier one keeps its runs and figur
     /Revision 2 has taken its place/,
   );
   await expect(api('GET /experiments/:id/runs', { id, revision: 3 })).rejects.toThrow(/no such revision/);
+});
+
+test('an override counts in an earlier revision, and for the first attempt after a retry by hand', async () => {
+  const { id } = await api('POST /experiments', documentOf(1, 'sleep 600', { rubric }));
+  await end(instance.app, await leaseOf(id), 'errored');
+  await api('POST /experiments/:id/retry-errored', { id });
+  const second = await leaseOf(id);
+  await end(instance.app, second, 'failed');
+  await api('POST /experiments/:id/revisions', {
+    id,
+    document: documentOf(1, 'echo no', { rubric }),
+    start: true,
+  });
+  await complete(id);
+
+  const { key } = (await api('GET /trials/:id', { id: second.trialId })).verdicts.find(({ met }) => !met)!;
+  await api('POST /trials/:id/overrides', { id: second.trialId, key, met: true, note: 'It is right.' });
+  const rates = (passed: number) => ({ passRate: { passed, of: 1 }, firstAttemptRate: { passed, of: 1 } });
+  expect(await api('GET /experiments/:id', { id, revision: 1 })).toMatchObject(rates(1));
+  expect((await api('GET /experiments/:id/summary', { id, revision: 1 })).analysis.runs.passed).toBe(1);
+  expect(await api('GET /experiments/:id', { id })).toMatchObject(rates(0));
 });
 
 test('titles, live settings and order are not edits, and a live revision blocks the start of the next', async () => {
@@ -234,6 +263,15 @@ test('today’s policy decides every way to start work, and the saved decision s
   const raised = { ...document, spendCapUsd: 2 };
   expect(await paths(api('POST /experiments/:id/revisions', { id, document: raised }))).toEqual([
     'spendCapUsd',
+  ]);
+
+  const chain = ['team-a', 'other', { key: 'asks', model: 'a/c' }];
+  const chained = await refused(
+    api('POST /experiments', documentOf(1, '', { agents: [{ key: 'team-chain', chain }] })),
+  );
+  expect(chained.issues.filter(({ message }) => /olicy/.test(message)).map(({ path }) => path)).toEqual([
+    'agents.0.chain.1',
+    'agents.0.chain.2',
   ]);
 
   const set = await crossrun(instance, ['policy', 'set', '--agents', '*', '--no-max-spend', '--json']).ended;

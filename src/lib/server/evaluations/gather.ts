@@ -9,6 +9,7 @@ import { waitingOf } from '../metrics/batches';
 import { metricBatches, series } from '../metrics/schema';
 import { summaryOf, withWaiting } from '../metrics/summaries';
 import { among, type Db } from '../platform/db';
+import { firstTrial } from '../results/rows';
 import { runs, trials } from '../runs/schema';
 import type { EvidenceRow } from './schema';
 
@@ -26,13 +27,8 @@ export interface ReadRun {
   ungradable?: string;
 }
 
-/** A trial that errored and was retried by hand doesn't count as first. */
-const FIRST_TRIAL = sql`case when ${runs.trialCount} < 2 then ${runs.trialId} else coalesce((
-  select tried.id from ${trials} tried
-  where tried.run_id = ${runs.id} and case when ${runs.firstOutcome} = 'errored'
-    then tried.attempt = 1 else tried.status = ${runs.firstOutcome} end
-  order by case when ${runs.firstOutcome} = 'errored' then -tried.number else tried.number end
-  limit 1), ${runs.trialId}) end`;
+const FIRST_TRIAL = sql`case when ${runs.trialCount} < 2 then ${runs.trialId}
+  else coalesce((select id from ${firstTrial} first_trial), ${runs.trialId}) end`;
 
 /** The last value of some metrics, by run and series name. */
 async function lastValues(tx: Db, runIds: string[], keys: string[]): Promise<Map<string, unknown>> {

@@ -1,4 +1,4 @@
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { found, Refusal } from '$lib/domain/refusal';
 import { outcomeOf, scoreOf } from '$lib/domain/score';
 import { isLive } from '$lib/domain/status';
@@ -8,18 +8,14 @@ import type { VerdictOverride } from '$lib/protocol/verdicts';
 import { requireRole, type Actor } from '../access/actor';
 import { audit } from '../audit/record';
 import type { App } from '../platform/app';
+import { firstTrial } from '../results/rows';
 import { withLedger, type Ledger } from '../runs/ledger';
 import { runs, trials, type RunRow } from '../runs/schema';
 import { trialSummaryColumns, trialSummaryOf } from '../runs/views';
 
 async function isFirstAttempt({ tx }: Ledger, run: RunRow, trialId: string): Promise<boolean> {
-  const [first] = await tx
-    .select({ id: trials.id })
-    .from(trials)
-    .where(and(eq(trials.runId, run.id), ne(trials.status, 'lost'), ne(trials.status, 'cancelled')))
-    .orderBy(trials.number)
-    .limit(1);
-  return first?.id === trialId;
+  const first = sql`(select id from ${firstTrial} first_trial)`;
+  return (await tx.$count(runs, and(eq(runs.id, run.id), eq(first, trialId)))) > 0;
 }
 
 function overridden(verdict: Verdict, { met, note }: VerdictOverride, by: string, at: Date): Verdict {
@@ -40,7 +36,7 @@ export async function overrideVerdict(app: App, actor: Actor, input: VerdictOver
   const { experimentId, runId } = found(place, 'trial');
 
   const done = await withLedger(app, { experimentId, projectId }, async (ledger) => {
-    const run = found((await ledger.load(eq(runs.id, runId)))[0], 'trial');
+    const run = found((await ledger.loadByIds([runId])).get(runId), 'trial');
     const [stored] = await ledger.tx.select(trialSummaryColumns).from(trials).where(eq(trials.id, id));
     const trial = found(stored, 'trial');
     if (isLive(run.status)) {
