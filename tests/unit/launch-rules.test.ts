@@ -26,6 +26,14 @@ test('the gate counts first attempts, out of every run', () => {
   });
 });
 
+test('the gate leaves refused runs out, and says so', () => {
+  expect(judge('90%', { passed: 2, errored: 2, refused: 2, firstEnded: 2, firstPassed: 2 })).toMatchObject({
+    met: true,
+    evidence: expect.stringMatching(/2 of 2.*leaves out 2 refused runs/),
+  });
+  expect(judge('1%', { errored: 2, refused: 2 })?.met).toBe(false);
+});
+
 test('a typed amount is read, or kept as text to be refused', () => {
   expect(['12.5', ' $ 12.50', '12,5', '', '1,500', '$', 'ten'].map(dollarsOf)).toEqual([
     12.5,

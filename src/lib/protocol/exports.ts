@@ -19,6 +19,8 @@ export type ExportQuery = z.output<typeof exportQuery>;
 
 /** A line of a JSONL export: a run, with its task as it was pinned and its last trial. */
 export interface ExportedRun extends Omit<Run, 'version' | 'position'>, Usage {
+  /** Its owner refused its arm, so it is in no pass rate. */
+  refused: boolean;
   origin: RunOrigin;
   parentId: string | null;
   firstAttempt: Outcome | null;

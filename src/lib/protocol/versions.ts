@@ -36,7 +36,6 @@ export type NewVersion = z.output<typeof newVersion>;
 export interface FrozenRun extends ExportedRun {
   /** It had not ended. */
   live: boolean;
-  refused: boolean;
   params: Record<string, string>;
   tags: Record<string, string>;
   metrics: Omit<SeriesSummary, 'lastTime'>[];

@@ -15,6 +15,7 @@ const { version: _version, position: _position, ...shown } = runColumns;
 
 const COLUMNS = {
   ...shown,
+  refused: runs.refused,
   origin: runs.origin,
   parentId: runs.parentId,
   firstAttempt: runs.firstOutcome,

@@ -10,7 +10,7 @@ type Batches = AsyncIterable<ExportedRun[]>;
 const CSV_COLUMNS = [
   ...['id', 'name', 'task', 'agent', 'repeat', 'status', 'firstAttempt', 'attemptsUsed', 'score', 'reward'],
   ...['met', 'unmet', 'durationMs', 'costUsd', 'judgeCostUsd', 'inputTokens', 'outputTokens', 'cachedTokens'],
-  ...['cacheWriteTokens', 'startedAt', 'endedAt', 'origin', 'parentId', 'title', 'error'],
+  ...['cacheWriteTokens', 'startedAt', 'endedAt', 'origin', 'parentId', 'title', 'error', 'refused'],
 ];
 const CSV_TEXTS = ['prompt', 'expected', 'fields', 'answer'];
 
@@ -29,6 +29,7 @@ async function* csv(batches: Batches, { texts }: ExportQuery): AsyncGenerator<st
   for await (const batch of batches) {
     const rows = batch.map((run) => ({
       ...run,
+      refused: String(run.refused),
       met: criteriaKeys(run, true),
       unmet: criteriaKeys(run, false),
     }));

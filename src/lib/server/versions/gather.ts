@@ -58,7 +58,7 @@ async function readTrials(tx: Db, ids: string[]): Promise<Map<string, FrozenRun[
 async function completed(tx: Db, batch: ExportedRun[]): Promise<FrozenRun[]> {
   const ids = batch.map(({ id }) => id);
   const rows = await tx
-    .select({ id: runs.id, refused: runs.refused, params: runLabels.params, tags: runLabels.tags })
+    .select({ id: runs.id, params: runLabels.params, tags: runLabels.tags })
     .from(runs)
     .leftJoin(runLabels, eq(runLabels.runId, runs.id))
     .where(among(runs.id, ids));
@@ -69,7 +69,6 @@ async function completed(tx: Db, batch: ExportedRun[]): Promise<FrozenRun[]> {
   return batch.map((run) => ({
     ...run,
     live: isLive(run.status),
-    refused: details.get(run.id)?.refused ?? false,
     params: details.get(run.id)?.params ?? {},
     tags: details.get(run.id)?.tags ?? {},
     trials: trialsOf.get(run.id) ?? [],

@@ -13,11 +13,21 @@ function slackText(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replace(/\s+/g, ' ');
 }
 
-function resultOf({ passRate, firstAttemptRate, retriedRuns, counts, costUsd }: Totals): string {
+function resultOf({
+  passRate,
+  firstAttemptRate,
+  retriedRuns,
+  counts,
+  refused,
+  total,
+  costUsd,
+}: Totals): string {
+  if (refused > 0 && refused === total) return `${refused} refused`;
   return [
     `${formatRate(passRate)} passed (${formatShare(passRate.passed, passRate.of)})`,
     retriedRuns > 0 && `${formatRate(firstAttemptRate)} on the first attempt`,
-    counts.errored > 0 && `${counts.errored} errored`,
+    counts.errored > refused && `${counts.errored - refused} errored`,
+    refused > 0 && `${refused} refused`,
     counts.cancelled > 0 && `${counts.cancelled} cancelled`,
     costUsd !== null && formatMoney(costUsd),
   ]
@@ -28,10 +38,12 @@ function resultOf({ passRate, firstAttemptRate, retriedRuns, counts, costUsd }: 
 /** Slack shows `text` and ignores the rest, which is for programs. */
 export function messageOf(experiment: Experiment | null, publicUrl: string): string {
   if (!experiment) return JSON.stringify({ type: 'test', text: 'This is a test message from Crossrun.' });
-  const url = `${publicUrl}/labs/experiments/${experiment.id}`;
+  const { id, revision } = experiment;
+  const url = `${publicUrl}/labs/experiments/${id}${revision > 1 ? `?revision=${revision}` : ''}`;
+  const name = revision > 1 ? `${experiment.name}, revision ${revision}` : experiment.name;
   const arms = experiment.arms.length > 1 ? experiment.arms : [];
   const lines = [
-    `<${url}|${slackText(experiment.name)}> is complete: ${slackText(resultOf(experiment))}.`,
+    `<${url}|${slackText(name)}> is complete: ${slackText(resultOf(experiment))}.`,
     ...arms.slice(0, ARMS_NAMED).map((arm) => slackText(`• ${arm.agent}: ${resultOf(arm)}`)),
     ...(arms.length > ARMS_NAMED ? [`and ${plural(arms.length - ARMS_NAMED, 'more agent')}`] : []),
     ...gateResults(experiment).map(({ met, evidence }) =>
