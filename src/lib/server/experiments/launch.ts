@@ -12,6 +12,7 @@ import { lockName, type Db } from '../platform/db';
 import { hashOf } from '../platform/hash';
 import { newId } from '../platform/ids';
 import { Ledger } from '../runs/ledger';
+import { askServicesOf, type Served } from '../services/preflight';
 import { preflight } from './preflight';
 import { experimentOf, findExperiment } from './read';
 import { addRevision, createRuns, methodOf, pinPlan } from './revision-rows';
@@ -63,7 +64,7 @@ export function finishLaunch(
   return offerArms(app, projectId, experiment);
 }
 
-type Options = Partial<Idempotency> & { scheduleId?: string; start?: boolean };
+type Options = Partial<Idempotency> & { scheduleId?: string; start?: boolean; served?: Served };
 
 /** The caller has checked the actor's role, and calls `finishLaunch`. */
 export async function launchWithin(
@@ -71,9 +72,9 @@ export async function launchWithin(
   tx: Db,
   actor: Actor,
   input: unknown,
-  { start = true, ...source }: Options,
+  { start = true, served, ...source }: Options,
 ): Promise<Launched> {
-  const plan = await preflight(app, tx, actor, input, { start });
+  const plan = await preflight(app, tx, actor, input, { start, served });
   const { name, question, attempts, concurrency, spendCapUsd = null, gate } = plan.document;
   const pins = await pinPlan(tx, actor, plan);
   const [experiment] = await tx
@@ -123,9 +124,12 @@ export async function launchExperiment(
   const idempotency = idempotencyKey
     ? { idempotencyKey, documentHash: hashOf(start ? (input as object) : { saved: input }) }
     : undefined;
+  const served = start ? await askServicesOf(app, actor.projectId, input) : undefined;
   const launched = await app.db.transaction(async (tx): Promise<Launched> => {
     const earlier = idempotency && (await earlierLaunch(tx, actor.projectId, idempotency));
-    return earlier ? { experiment: earlier } : launchWithin(app, tx, actor, input, { start, ...idempotency });
+    return earlier
+      ? { experiment: earlier }
+      : launchWithin(app, tx, actor, input, { start, served, ...idempotency });
   });
   return finishLaunch(app, actor, launched);
 }

@@ -19,7 +19,7 @@ import { decide } from '../policy/decide';
 import { readPolicy } from '../policy/read';
 import { secretIssues } from '../secrets/grants';
 import { approvalIssues } from '../secrets/task-approvals';
-import { serviceIssues } from '../services/preflight';
+import { serviceIssues, type Served } from '../services/preflight';
 import { pinLaunchedParts } from '../subjects/parts';
 import { subjectIssues } from '../subjects/preflight';
 import { machineProblem } from '../workers/registry';
@@ -102,6 +102,7 @@ export async function readinessIssues(
   db: Db,
   actor: Actor,
   { tasks, agents, criteria, assets, machine }: Omit<Work, 'machine'> & Partial<Pick<Work, 'machine'>>,
+  served?: Served,
 ): Promise<Issue[]> {
   const { projectId } = actor;
   const problem = machine && (await machineProblem(db, machine.content.kind));
@@ -109,7 +110,7 @@ export async function readinessIssues(
     ...(await secretIssues(db, projectId, agents, actor)),
     ...(await approvalIssues(db, actor, { tasks, agents, assets, criteria })),
     ...(await subjectIssues(db, projectId, agents, placeCriteria(criteria, tasks))),
-    ...(await serviceIssues(app, db, projectId, agents)),
+    ...(await serviceIssues(app, db, projectId, agents, served)),
     ...(problem ? [{ path: 'machine', message: problem }] : []),
   ];
 }
@@ -123,7 +124,7 @@ export async function preflight(
   db: Db,
   actor: Actor,
   input: unknown,
-  { start = true } = {},
+  { start = true, served }: { start?: boolean; served?: Served } = {},
 ): Promise<Plan> {
   const { projectId } = actor;
   const { document, parts, issues } = readDocument(input);
@@ -158,7 +159,7 @@ export async function preflight(
   report(verifierIssues(tasks, machine?.content));
   const work = { tasks, agents, machine, criteria, assets: assets.pins };
   const decision = decide(await readPolicy(db, projectId), work, total);
-  if (start) report([...(await readinessIssues(app, db, actor, work)), ...decision.violations]);
+  if (start) report([...(await readinessIssues(app, db, actor, work, served)), ...decision.violations]);
   // The cap is a live setting, and applies as soon as it is saved.
   if (parts.spendCapUsd !== undefined) report(capIssues(decision.policy.rules, parts.spendCapUsd));
 

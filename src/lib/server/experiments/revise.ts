@@ -17,6 +17,7 @@ import { decide } from '../policy/decide';
 import { readPolicy } from '../policy/read';
 import { openLedger, type Ledger } from '../runs/ledger';
 import { approveTasks } from '../secrets/task-approvals';
+import { askServices, askServicesOf } from '../services/preflight';
 import { setLive } from './controls';
 import { closeLaunch, finishLaunch } from './launch';
 import { readPinned, runCount, type Pinned } from './pinned';
@@ -87,9 +88,10 @@ async function start(
 export async function reviseExperiment(app: App, actor: Actor, input: Revise): Promise<Revised> {
   requireRole(actor, 'member');
   const { id, document } = input;
+  await launchedExperiment(app.db, actor, id);
+  const served = input.start ? await askServicesOf(app, actor.projectId, document) : undefined;
   const { launched, created, number, wasStarted } = await app.db.transaction(async (tx) => {
-    await launchedExperiment(tx, actor, id);
-    const plan = await preflight(app, tx, actor, document, { start: input.start });
+    const plan = await preflight(app, tx, actor, document, { start: input.start, served });
     const pins = await pinPlan(tx, actor, plan);
     // Locked only now, so that the checks don't hold up runs that are under way.
     const ledger = found(await openLedger(tx, id), 'experiment');
@@ -152,16 +154,21 @@ export async function startRevision(
 ): Promise<Experiment> {
   requireRole(actor, 'member');
   const { projectId } = actor;
+  const seen = await launchedExperiment(app.db, actor, id);
+  const number = revision ?? seen.latestRevision;
+  if (isStarted(seen, number)) return retryRefusedArms(app, actor, { id });
+  requireStartable(seen, number);
+  const pinned = await readPinned(app.db, id, number, { tasks: true });
+  const served = await askServices(
+    app,
+    projectId,
+    pinned.agents.map(({ content }) => content),
+  );
   const launched = await app.db.transaction(async (tx) => {
-    const seen = await launchedExperiment(tx, actor, id);
-    const number = revision ?? seen.latestRevision;
-    if (isStarted(seen, number)) return undefined;
-    requireStartable(seen, number);
-    const pinned = await readPinned(tx, id, number, { tasks: true });
     const { policy, violations } = decide(await readPolicy(tx, projectId), pinned, runCount(pinned));
     const issues = [
       ...(await archivedIssues(tx, projectId, pinned)),
-      ...(await readinessIssues(app, tx, actor, pinned)),
+      ...(await readinessIssues(app, tx, actor, pinned, served)),
       ...violations,
     ];
     if (issues.length > 0) throw invalid(issues);

@@ -7,6 +7,7 @@ import { members, users } from '../access/schema';
 import { finishLaunch, launchWithin, type Launched } from '../experiments/launch';
 import type { App } from '../platform/app';
 import { isOutage, type Db } from '../platform/db';
+import { askServicesOf, type Served } from '../services/preflight';
 import { changeList } from '../streams/lists';
 import { ownSchedule } from './read';
 import { schedules, type ScheduleRow } from './schema';
@@ -33,8 +34,9 @@ async function launch(
   actor: Actor,
   { id, document }: ScheduleRow,
   now: Date,
+  served: Served,
 ): Promise<Launched> {
-  const launched = await launchWithin(app, tx, actor, document, { scheduleId: id });
+  const launched = await launchWithin(app, tx, actor, document, { scheduleId: id, served });
   await tx
     .update(schedules)
     .set({ lastFiredAt: now, lastExperimentId: launched.experiment.id, refusal: null })
@@ -57,8 +59,12 @@ function refusalOf(app: App, error: unknown): ScheduleRow['refusal'] {
 export async function fireIfDue(app: App, id: string, now = new Date()): Promise<void> {
   const named = eq(schedules.id, id);
   const isDue = and(named, lte(schedules.nextAt, now));
-  const [owner] = await app.db.select({ projectId: schedules.projectId }).from(schedules).where(isDue);
+  const [owner] = await app.db
+    .select({ projectId: schedules.projectId, document: schedules.document })
+    .from(schedules)
+    .where(isDue);
   if (!owner) return;
+  const served = await askServicesOf(app, owner.projectId, owner.document);
   const launched = await changeList(app, 'schedules', owner.projectId, async (tx) => {
     const [due] = await tx.select().from(schedules).where(isDue).for('update', { skipLocked: true });
     if (!due) return undefined;
@@ -66,7 +72,7 @@ export async function fireIfDue(app: App, id: string, now = new Date()): Promise
     await tx.update(schedules).set({ nextAt }).where(named);
     try {
       return await tx.transaction(async (attempt) =>
-        launch(app, attempt, await makerOf(attempt, due), due, now),
+        launch(app, attempt, await makerOf(attempt, due), due, now, served),
       );
     } catch (error) {
       await tx
@@ -82,9 +88,14 @@ export async function fireIfDue(app: App, id: string, now = new Date()): Promise
 /** One launch out of turn, as the actor. The next firing stays where it is. */
 export async function launchSchedule(app: App, actor: Actor, { id }: { id: string }): Promise<Experiment> {
   requireRole(actor, 'member');
+  const [seen] = await app.db
+    .select({ document: schedules.document })
+    .from(schedules)
+    .where(ownSchedule(actor, id));
+  const served = await askServicesOf(app, actor.projectId, seen?.document);
   const launched = await changeList(app, 'schedules', actor.projectId, async (tx) => {
     const [row] = await tx.select().from(schedules).where(ownSchedule(actor, id)).for('update');
-    return launch(app, tx, actor, found(row, 'schedule'), new Date());
+    return launch(app, tx, actor, found(row, 'schedule'), new Date(), served);
   });
   return finishLaunch(app, actor, launched);
 }

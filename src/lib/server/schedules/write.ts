@@ -7,6 +7,7 @@ import { pinPlan } from '../experiments/revision-rows';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { newId } from '../platform/ids';
+import { askServicesOf, type Served } from '../services/preflight';
 import { changeList } from '../streams/lists';
 import { ownSchedule, scheduleColumns, scheduleOf } from './read';
 import { schedules, type ScheduleRow } from './schema';
@@ -25,8 +26,9 @@ async function saveLaunch(
   actor: Actor,
   input: unknown,
   other: Issue[],
+  served: Served,
 ): Promise<LaunchColumns> {
-  const plan = await preflight(app, tx, actor, input).catch((error: unknown) => {
+  const plan = await preflight(app, tx, actor, input, { served }).catch((error: unknown) => {
     if (!isRefusal(error) || error.issues.length === 0) throw error;
     const issues = error.issues.map(({ path, message }) => ({
       path: path ? `document.${path}` : 'document',
@@ -64,8 +66,9 @@ export async function createSchedule(
 ): Promise<Schedule> {
   requireRole(actor, 'member');
   const issues = await timingIssues(timing);
+  const served = await askServicesOf(app, actor.projectId, document);
   const [row] = await changeList(app, 'schedules', actor.projectId, async (tx) => {
-    const launch = await saveLaunch(app, tx, actor, document, issues);
+    const launch = await saveLaunch(app, tx, actor, document, issues, served);
     await audit(tx, actor, 'schedule.create', launch.name, timing);
     return tx
       .insert(schedules)
@@ -87,6 +90,7 @@ export async function createSchedule(
 export async function changeSchedule(app: App, actor: Actor, patch: SchedulePatch): Promise<Schedule> {
   requireRole(actor, 'member');
   const own = ownSchedule(actor, patch.id);
+  const served = await askServicesOf(app, actor.projectId, patch.document);
   const [row] = await changeList(app, 'schedules', actor.projectId, async (tx) => {
     const old = found(
       (await tx.select(scheduleColumns).from(schedules).where(own).for('update'))[0],
@@ -95,7 +99,9 @@ export async function changeSchedule(app: App, actor: Actor, patch: SchedulePatc
     const timing = { cron: patch.cron ?? old.cron, timeZone: patch.timeZone ?? old.timeZone };
     const issues = await timingIssues(timing);
     const launch =
-      patch.document === undefined ? undefined : await saveLaunch(app, tx, actor, patch.document, issues);
+      patch.document === undefined
+        ? undefined
+        : await saveLaunch(app, tx, actor, patch.document, issues, served);
     if (issues.length > 0) throw invalid(issues);
     const paused = patch.paused ?? old.nextAt === null;
     const retimed = timing.cron !== old.cron || timing.timeZone !== old.timeZone;

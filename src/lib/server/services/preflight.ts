@@ -1,10 +1,56 @@
+import { z } from 'zod';
+import { LIMITS } from '$lib/domain/limits';
 import type { Issue } from '$lib/domain/refusal';
 import { clip } from '$lib/domain/text';
+import { key } from '$lib/protocol/fields';
 import type { ServedWorkflow } from '$lib/protocol/services';
 import type { ServiceWorkflow } from '$lib/protocol/subjects';
+import { findDefinitions } from '../definitions/read';
 import type { App } from '../platform/app';
 import type { Db } from '../platform/db';
 import { CHECK_CONNECTION, findService, servedWorkflows, type Answer } from './client';
+
+/** What each service serves, by connection. */
+export type Served = Map<string, Promise<Answer<ServedWorkflow[]>>>;
+
+function servedBy(
+  app: App,
+  db: Db,
+  projectId: string,
+  served: Served,
+  connection: string,
+): Promise<Answer<ServedWorkflow[]>> {
+  const answer = served.get(connection) ?? findService(app, db, projectId, connection).then(servedWorkflows);
+  served.set(connection, answer);
+  return answer;
+}
+
+/** Call it before a launch's transaction, which Postgres would end while it waited for a slow service. */
+export async function askServices(
+  app: App,
+  projectId: string,
+  subjects: readonly { service?: Pick<ServiceWorkflow, 'connection'> }[],
+): Promise<Served> {
+  const served: Served = new Map();
+  for (const { service } of subjects)
+    if (service) void servedBy(app, app.db, projectId, served, service.connection);
+  await Promise.all(served.values());
+  return served;
+}
+
+const named = z.object({ agents: z.array(z.unknown()).max(LIMITS.subjectsPerLaunch) });
+const withService = z.object({ service: z.object({ connection: key }) });
+
+/** The same for a document that is yet to be checked. */
+export async function askServicesOf(app: App, projectId: string, document: unknown): Promise<Served> {
+  const { agents = [] } = named.safeParse(document).data ?? {};
+  const keys = agents.flatMap((one) => key.safeParse(one).data ?? []);
+  const saved = await findDefinitions(app.db, projectId, 'subject', keys);
+  return askServices(app, projectId, [
+    ...Array.from(saved.values(), ({ content }) => content),
+    ...agents.flatMap((one) => withService.safeParse(one).data ?? []),
+  ]);
+}
 
 function problemOf(
   key: string,
@@ -24,15 +70,11 @@ export async function serviceIssues(
   db: Db,
   projectId: string,
   agents: readonly { path: string; key: string; content: { service?: ServiceWorkflow } }[],
+  served: Served = new Map(),
 ): Promise<Issue[]> {
-  const asked = new Map<string, Promise<Answer<ServedWorkflow[]>>>();
   const issues = agents.map(async ({ path, key, content: { service } }) => {
     if (!service) return [];
-    const served =
-      asked.get(service.connection) ??
-      findService(app, db, projectId, service.connection).then(servedWorkflows);
-    asked.set(service.connection, served);
-    const message = problemOf(key, service, await served);
+    const message = problemOf(key, service, await servedBy(app, db, projectId, served, service.connection));
     return message ? [{ path, message }] : [];
   });
   return (await Promise.all(issues)).flat();
