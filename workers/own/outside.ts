@@ -7,6 +7,7 @@ import type { HeardEnding } from '$lib/protocol/dispatches';
 import { readTree } from '$lib/server/captures/trees';
 import {
   attendDispatch,
+  giveWay,
   markSilence,
   readDispatch,
   withdrawDispatch,
@@ -67,6 +68,10 @@ async function awaitEnding(trial: Trial, owner: OutsideOwner, dispatch: Attended
     }
     if (word.againInMs !== undefined) againIn(word.againInMs);
     if (word.refusal) throw new TrialError(word.refusal);
+    // A service may have a run although its answer was lost.
+    const isUntaken = word.silentSince && !owner.service && !state.holderId;
+    if (isUntaken && (await persist(app, () => giveWay(app, work, dispatch.id), signal)))
+      throw new HandedBack(`${owner.name} is offline, so the run gave its slot to another agent.`);
     if (!state.abandoned) return state.ending;
     await persist(app, () => withdrawDispatch(app, dispatch.id), signal);
     throw handedBack();

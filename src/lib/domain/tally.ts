@@ -1,10 +1,18 @@
-import { RUN_STATUSES, type Outcome, type RunStatus } from './status';
+import { isLive, RUN_STATUSES, type Outcome, type RunStatus } from './status';
 import { addKnown, roundUsd } from './usage';
 
 const SUMS = ['durationMs', 'costUsd', 'judgeCostUsd', 'inputTokens', 'outputTokens'] as const;
 type Sum = (typeof SUMS)[number];
 type Counter =
-  RunStatus | Sum | `${Sum}Known` | 'refused' | 'firstPassed' | 'firstEnded' | 'retried' | 'childCostUsd';
+  | RunStatus
+  | Sum
+  | `${Sum}Known`
+  | 'refused'
+  | 'firstPassed'
+  | 'firstEnded'
+  | 'retried'
+  | 'silent'
+  | 'childCostUsd';
 
 /** Additive totals over runs, so that a change to one run never needs a recount. Absent means zero. */
 export type Tally = Partial<Record<Counter, number>>;
@@ -14,6 +22,7 @@ export interface Tallied extends Record<Sum, number | null> {
   refused: boolean;
   firstOutcome: Outcome | null;
   attemptsUsed: number;
+  silentSince?: Date | string | null;
 }
 
 /** Adds a run to a tally, or with -1 takes it out again. */
@@ -26,6 +35,7 @@ export function count(tally: Tally, run: Tallied, times = 1): Tally {
   if (run.firstOutcome) add('firstEnded');
   if (run.firstOutcome === 'passed') add('firstPassed');
   if (run.attemptsUsed > 1) add('retried');
+  if (run.silentSince && isLive(run.status)) add('silent');
   for (const sum of SUMS) {
     const value = run[sum];
     if (value === null) continue;

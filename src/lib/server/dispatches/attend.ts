@@ -1,13 +1,14 @@
-import { and, eq, gt, not, sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, not, sql } from 'drizzle-orm';
 import { LIVE_STATUSES } from '$lib/domain/status';
 import { addUsage, NO_USAGE, type Usage } from '$lib/domain/usage';
 import { eventBatch, type Assignment, type EventBatch, type HeardEnding } from '$lib/protocol/dispatches';
 import type { ServiceWorkflow } from '$lib/protocol/subjects';
 import type { Lease } from '$lib/protocol/trial-work';
+import { arms } from '../experiments/schema';
 import type { App } from '../platform/app';
 import { among } from '../platform/db';
 import { newId } from '../platform/ids';
-import { withLedger } from '../runs/ledger';
+import { canGoOn, withLedger } from '../runs/ledger';
 import { runs, trials } from '../runs/schema';
 import { holdsLease } from '../runs/transitions';
 import { writeToRun } from '../runs/write';
@@ -128,6 +129,18 @@ export async function markSilence(app: App, lease: Lease, silentSince: Date | nu
 
 export async function withdrawDispatch(app: App, id: string): Promise<void> {
   await app.db.delete(dispatches).where(eq(dispatches.id, id));
+}
+
+/** Withdraws a dispatch that nobody has claimed, if another arm could use its slot. Answers whether it did. */
+export async function giveWay(app: App, { experimentId }: Lease, id: string): Promise<boolean> {
+  const { db } = app;
+  const all = await db
+    .select({ state: arms.state, tally: arms.tally })
+    .from(arms)
+    .where(eq(arms.experimentId, experimentId));
+  if (!all.some(canGoOn)) return false;
+  const unclaimed = and(eq(dispatches.id, id), isNull(dispatches.holderId));
+  return (await db.delete(dispatches).where(unclaimed).returning({ id: dispatches.id })).length > 0;
 }
 
 export async function sweepDispatches(app: App): Promise<void> {

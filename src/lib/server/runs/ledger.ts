@@ -38,6 +38,11 @@ const FRESH_RUN: Counted = {
   outputTokens: null,
 };
 
+/** Whether an arm has runs that lack only a slot. */
+export function canGoOn({ state, tally }: Pick<ArmRow, 'state' | 'tally'>): boolean {
+  return state === 'accepted' && Boolean(tally.queued) && !tally.silent;
+}
+
 /**
  * The one way to change an experiment and its runs. It holds the experiment's lock, so that totals,
  * stream versions and admission always follow from the same transaction as the change.
@@ -86,12 +91,21 @@ export class Ledger {
     return this.track(await (limit === undefined ? query : query.limit(limit)));
   }
 
-  /** The queued runs that are next in turn. Those of an arm that awaits its owner are passed over. */
-  loadNext(limit: number): Promise<RunRow[]> {
-    const awaited = this.awaitedArms().map(({ id }) => id);
+  /**
+   * The queued runs that are next in turn. Those of an arm that awaits its owner are passed over, and those of an
+   * arm whose owner is silent go last, or they would come to hold every slot.
+   */
+  async loadNext(limit: number): Promise<RunRow[]> {
+    const idsOf = (some: ArmRow[]): string[] => some.map(({ id }) => id);
+    const awaited = idsOf(this.awaitedArms());
     const isReady =
       awaited.length > 0 ? or(not(among(runs.armId, awaited)), eq(runs.origin, 'child')) : undefined;
-    return this.load(and(sql`${runs.status} = 'queued'`, isNotNull(runs.armId), isReady), limit);
+    const next = and(sql`${runs.status} = 'queued'`, isNotNull(runs.armId), isReady);
+    const silent = idsOf(this.arms.filter(({ tally }) => tally.silent));
+    if (silent.length === 0 || !this.arms.some(canGoOn)) return this.load(next, limit);
+    const first = await this.load(and(next, not(among(runs.armId, silent))), limit);
+    if (first.length === limit) return first;
+    return [...first, ...(await this.load(and(next, among(runs.armId, silent)), limit - first.length))];
   }
 
   /** By id alone: told of an experiment that is newer than its statistics, Postgres would scan all its runs. */
