@@ -70,7 +70,7 @@ function resolved({ resolution }: Conflict): string {
 }
 
 export function addArmCommands(group: Command): void {
-  subcommand(group, 'readback <id>', 'ask outside owners how their runs ended, and print each arm')
+  subcommand(group, 'readback <experiment>', 'ask outside owners how their runs ended, and print each arm')
     .option('--revision <number>', 'the current one unless given', numeric)
     .option('--no-ask', 'print what is known, as a viewer may')
     .action((id: string, { ask, revision, ...options }: JsonOption & { ask: boolean; revision?: number }) =>
@@ -83,7 +83,7 @@ export function addArmCommands(group: Command): void {
 
   subcommand(
     group,
-    'retry-refused <id>',
+    'retry-refused <experiment>',
     'offer the refused arms again; exit with 2 if one is still refused',
   ).action((id: string, options: JsonOption) =>
     answer(
@@ -97,7 +97,7 @@ export function addArmCommands(group: Command): void {
     ),
   );
 
-  listCommand(group, 'list the endings that differ from those kept', 'conflicts <id>')
+  listCommand(group, 'list the endings that differ from those kept', 'conflicts <experiment>')
     .option('--open', 'only those that are not resolved')
     .action((id: string, { open, ...options }: ListOptions & { open?: boolean }) =>
       answerList(
@@ -113,7 +113,12 @@ export function addArmCommands(group: Command): void {
     'resolve <conflict>',
     "resolve a conflict over your own agent's run, or ask its service to",
   )
-    .addOption(new Option('--stands <ending>', 'for an own agent').choices(['kept', 'reported']))
+    .addOption(
+      new Option('--stands <ending>', 'for an own agent; kept, from an admin, if the owner is gone').choices([
+        'kept',
+        'reported',
+      ]),
+    )
     .option('--note <text>', 'why')
     .action((id: string, { json, ...ruling }: JsonOption & Omit<ConflictRuling, 'id'>) =>
       answer({ json }, (api) => api('POST /conflicts/:id/resolve', { id, ...ruling }), resolved),

@@ -42,6 +42,8 @@ export const conflict = z.object({
   id,
   run: z.object({ id, name: z.string() }),
   owner,
+  /** Its member has left or is a viewer, or its connection was removed. An admin can then let the kept ending stand. */
+  ownerGone: z.boolean(),
   /** The trial that holds the kept ending, as it stands. */
   kept: evidence.extend({
     trialId: id,

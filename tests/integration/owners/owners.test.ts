@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createClient } from '$lib/sdk/client';
 import { offerForgottenArms } from '$lib/server/arms/chores';
@@ -9,6 +9,7 @@ import { conflicts, handovers } from '$lib/server/dispatches/schema';
 import { launchWithin } from '$lib/server/experiments/launch';
 import { arms } from '$lib/server/experiments/schema';
 import { packagePath } from '$lib/server/platform/package-path';
+import { messageOf } from '$lib/server/webhooks/message';
 import { newCaller } from '../../support/access';
 import { startInstance, type Instance } from '../../support/instance';
 import { finished, SERVICE_KEY, startService } from '../../support/service';
@@ -65,6 +66,11 @@ describe('arms', () => {
       passRate: { passed: 1, of: 4 },
       firstAttemptRate: { passed: 1, of: 4 },
     });
+    expect(JSON.parse(messageOf(await api('GET /experiments/:id', { id }), '')).text).toMatch(
+      /2 errored, 2 refused.*choosy: 2 refused/s,
+    );
+    const exported = await api('GET /experiments/:id/export', { id, agent: 'choosy', texts: false });
+    expect(await exported.text()).toMatch(/,refused\n.*,true\n/);
     expect(await api('POST /experiments/:id/retry-errored', { id })).toMatchObject({
       refused: 2,
       counts: { errored: 2 },
@@ -151,7 +157,44 @@ describe('arms', () => {
   });
 });
 
+test('an own agent that goes offline gives its slots to the other arms, and goes on when it is back', async () => {
+  const { api } = instance;
+  const folder = folderWith(
+    instance,
+    `async away({ task }) { note(task.key); await gate('go'); return 'hi'; }`,
+  );
+  const copy = await folder.dev();
+  const agents = ['away', { key: 'cat', command: 'cat' }];
+  const { id, settled } = await launch(instance, '', {
+    agents,
+    concurrency: 2,
+    tasks: tasksNamed(...'abcd'),
+  });
+  await expect.poll(folder.notes).toHaveLength(2);
+  await copy.kill('SIGTERM');
+  const counts = async () => (await api('GET /experiments/:id', { id })).arms.map((arm) => arm.counts);
+  await expect.poll(counts).toMatchObject([{ running: 2, queued: 2 }, { passed: 4 }]);
+  folder.open('go');
+  await folder.dev();
+  expect(await settled()).toMatchObject(Array(8).fill({ status: 'passed', attemptsUsed: 1 }));
+});
+
 describe('a workflow service', () => {
+  test('is asked before a launch opens its transaction', async () => {
+    const { api, app } = instance;
+    const service = await serve('awaited');
+    const document = { tasks: tasksNamed('hello'), agents: ['awaited'] };
+    const locks: number[] = [];
+    // Only a launch locks its key or its schedule, and that is the first thing that it does.
+    const held = sql`select from pg_locks where database = (select oid from pg_database where datname = current_database())
+    and (locktype = 'advisory' or (relation = 'schedules'::regclass and mode = 'RowShareLock'))`;
+    service.before = async (call) =>
+      void (call === 'GET /workflows' && locks.push((await app.db.execute(held)).length));
+    await api('POST /experiments', { ...document, idempotencyKey: 'awaited' });
+    const { id } = await api('POST /schedules', { cron: '0 0 1 1 *', document });
+    await api('POST /schedules/:id/launch', { id });
+    expect(locks).toEqual([0, 0, 0]);
+  });
   test('the example runs, and reports spans, metrics, usage and files', async () => {
     const { api } = instance;
     const child = spawn(process.execPath, [packagePath('examples/workflow-service/service.mjs')], {
@@ -298,6 +341,36 @@ describe('endings', () => {
     ]);
     await expect(api('POST /conflicts/:id/resolve', conflict)).rejects.toThrow('already');
     expect(service.runs.size).toBe(1);
+  });
+
+  test('a conflict closes on the kept ending when its service has forgotten the run, or by an admin once it is gone', async () => {
+    const { api, url, projectId } = instance;
+    const service = await serve('retired');
+    const { id, settled } = await launch(instance, 'retired', { tasks: tasksNamed('a', 'b') });
+    await settled();
+    for (const run of service.runs.values()) run.ending = finished('other');
+    await api('POST /experiments/:id/readback', { id });
+    const [forgotten, orphaned] = (await api('GET /experiments/:id/conflicts', { id })).items;
+    expect(orphaned!.ownerGone).toBe(false);
+    service.runs.clear();
+    expect((await api('POST /conflicts/:id/resolve', { id: forgotten!.id })).resolution).toMatchObject({
+      stands: 'kept',
+      by: 'retired',
+    });
+
+    const connection = (await api('GET /connections', {})).items.find(({ key }) => key === 'retired')!;
+    await api('DELETE /connections/:id', { id: connection.id });
+    const member = createClient({ url, token: (await newCaller(instance, projectId, 'member')).token });
+    const ruling = { id: orphaned!.id, stands: 'kept' } as const;
+    await expect(member('POST /conflicts/:id/resolve', ruling)).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(api('POST /conflicts/:id/resolve', { ...ruling, stands: 'reported' })).rejects.toThrow(
+      'is gone',
+    );
+    expect(await api('POST /conflicts/:id/resolve', ruling)).toMatchObject({
+      ownerGone: true,
+      resolution: { stands: 'kept', by: 'Admin' },
+    });
+    expect((await api('GET /experiments/:id', { id })).arms).toMatchObject([{ conflicts: 0 }]);
   });
 
   test('a cancel goes through the service, whose final word is kept', async () => {

@@ -21,7 +21,7 @@
   }
 
   let { conflict, named = false, onresolved }: Props = $props();
-  const { id, run, owner, kept, reported, resolution, judgedIn } = $derived(conflict);
+  const { id, run, owner, ownerGone, kept, reported, resolution, judgedIn } = $derived(conflict);
   const isMine = $derived(owner.userId === (page.data as { me?: Me }).me?.user.id);
   const differsInFiles = $derived(
     reported.kind === 'finished' &&
@@ -77,9 +77,14 @@
   {:else}
     <div class="flex flex-wrap items-center gap-2">
       <p class="mr-auto text-muted">
-        The kept ending counts until {isMine ? 'you resolve' : 'the owner resolves'} this.
+        {#if ownerGone}Its owner is gone, so the kept ending counts. An admin can close this.
+        {:else}The kept ending counts until {isMine ? 'you resolve' : 'the owner resolves'} this.{/if}
       </p>
-      {#if owner.kind === 'service' && hasRole('member')}
+      {#if ownerGone}
+        {#if hasRole('admin')}<Button size="sm" {busy} onclick={() => resolve('kept')}>
+            Kept stands
+          </Button>{/if}
+      {:else if owner.kind === 'service' && hasRole('member')}
         <Button size="sm" {busy} onclick={() => resolve()}>Ask the service to resolve</Button>
       {:else if isMine && hasRole('member')}
         <div class="w-56">

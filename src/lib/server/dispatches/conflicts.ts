@@ -1,12 +1,14 @@
-import { and, desc, eq, exists, isNull, lt, type SQL } from 'drizzle-orm';
+import { and, desc, eq, exists, isNull, lt, sql, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
+import { SERVICE } from '$lib/domain/connections';
 import { found } from '$lib/domain/refusal';
 import { scoreOf } from '$lib/domain/score';
 import { shortened } from '$lib/domain/shorten';
 import type { Conflict, ConflictQuery, Owner, RunEndings } from '$lib/protocol/arms';
 import type { List } from '$lib/protocol/operation';
 import type { Actor } from '../access/actor';
-import { users } from '../access/schema';
+import { members, users } from '../access/schema';
+import { connections } from '../connections/schema';
 import { experimentVersion } from '../experiments/read';
 import { arms } from '../experiments/schema';
 import type { App } from '../platform/app';
@@ -25,6 +27,12 @@ function ownerOf({ service, holderUserId }: HandoverRow, member: string | null):
   return { kind: 'dev', name: member ?? 'a former member', userId: holderUserId };
 }
 
+const ownerGone = sql<boolean>`case when ${handovers.service} is null
+  then not exists (select from ${members} where ${members.projectId} = ${handovers.projectId}
+    and ${members.userId} = ${handovers.holderUserId} and ${members.role} <> 'viewer')
+  else not exists (select from ${connections} where ${connections.projectId} = ${handovers.projectId}
+    and ${connections.key} = ${handovers.service} ->> 'connection' and ${connections.provider} = ${SERVICE}) end`;
+
 export async function findConflicts(db: Db, where: SQL | undefined, limit: number): Promise<Conflict[]> {
   const { id, reported, resolution } = conflicts;
   const { title, status, answer, error, exitCode, durationMs, verdicts, endedAt } = trials;
@@ -33,6 +41,7 @@ export async function findConflicts(db: Db, where: SQL | undefined, limit: numbe
       id,
       reported,
       resolution,
+      ownerGone,
       handover: handovers,
       member: users.name,
       run: { id: runs.id, name: runName },

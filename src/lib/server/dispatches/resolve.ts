@@ -20,10 +20,17 @@ const MOST_NOTE_CHARACTERS = 2_000;
 async function rulingOf(
   app: App,
   actor: Actor,
-  { owner, kept, reported }: Conflict,
+  { owner, ownerGone, kept, reported }: Conflict,
   handoverId: string,
   { stands, note }: ConflictRuling,
 ): Promise<Ruling> {
+  if (ownerGone) {
+    // Only an owner can vouch for another ending than the one that was judged.
+    const message = `Its owner, ${owner.name}, is gone. An admin can close it by letting the kept ending stand.`;
+    if (actor.role !== 'admin') throw new Refusal('forbidden', message);
+    if (stands !== 'kept') throw invalid([{ path: 'stands', message }]);
+    return { stands, note };
+  }
   if (owner.kind === 'dev') {
     if (owner.userId !== actor.userId)
       throw new Refusal('forbidden', `Only ${owner.name}, whose agent ran this, can resolve the conflict.`);
@@ -46,6 +53,8 @@ async function rulingOf(
     },
     answer: ruling,
   });
+  if ('trouble' in answer && answer.status === 410)
+    return { stands: 'kept', note: 'The service no longer knows this run.' };
   if ('trouble' in answer) throw new Refusal('wrong_state', `${answer.trouble} The conflict stays open.`);
   return answer.value;
 }
@@ -110,14 +119,15 @@ export async function resolveConflict(app: App, actor: Actor, input: ConflictRul
     const isCurrent = run.trialId === handover.trialId && ledger.arms.some(({ id }) => id === run.armId);
     const requeued = stands === 'reported' && isCurrent;
     if (requeued) await requeue(ledger, run, handover, conflict);
-    const resolution = { stands, note, requeued, by: shown.owner.name, at: ledger.now.toISOString() };
+    const by = shown.ownerGone ? actor.name : shown.owner.name;
+    const resolution = { stands, note, requeued, by, at: ledger.now.toISOString() };
     await tx.update(conflicts).set({ resolution }).where(named);
     const { fingerprint } = stands === 'reported' ? conflict : handover;
     await announceWord(ledger, run, handoverId, { fingerprint }, -1);
     await audit(tx, actor, 'conflict.resolve', shown.run.name, {
       runId: run.id,
       stands,
-      owner: resolution.by,
+      owner: shown.owner.name,
     });
   });
   return read();
