@@ -83,6 +83,7 @@ describe('on the wire', () => {
 
     await instance.api('POST /experiments/:id/retry-errored', { id });
     await expect.poll(() => wire.subscribed.size).toBe(1);
+    await page.getByText('This experiment has reopened').waitFor();
     await end(instance.app, (await claimAll(instance.app, id))[0]!, 'passed');
     await page.getByRole('table', { name: 'Runs' }).getByText('Passed').waitFor();
     await expect.poll(() => wire.subscribed.size).toBe(0);
@@ -105,6 +106,7 @@ describe('on the wire', () => {
 
     await page.evaluate(() => dispatchEvent(new Event('focus')));
     await page.getByRole('button', { name: 'Cancel run' }).waitFor();
+    await page.getByText('This run has reopened').waitFor();
     expect(wire.requests).toEqual([`/api/v1/streams/run%3A${work.runId}`]);
   });
 

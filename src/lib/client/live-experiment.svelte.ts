@@ -1,4 +1,5 @@
 import { invalidateAll } from '$app/navigation';
+import { toast } from '$lib/components/ui/toast.svelte';
 import type { Experiment } from '$lib/protocol/experiments';
 import type { Run } from '$lib/protocol/runs';
 import { follow, type Followed } from './live.svelte';
@@ -37,7 +38,15 @@ export function liveExperiment(loaded: () => Experiment): LiveExperiment {
     live: current.status !== 'complete',
     head: current.version,
   });
-  follow(() => from(loaded().version), { frame: ({ experiment, runs }) => hear(experiment, runs) });
+  follow(() => from(loaded().version), {
+    frame({ experiment, runs }) {
+      const { status, endedAt } = current;
+      hear(experiment, runs);
+      // By its end and not its status, since it may have settled again before this frame.
+      if (status === 'complete' && endedAt && current.endedAt !== endedAt)
+        toast.info('This experiment has reopened, so its results may change.');
+    },
+  });
 
   return {
     get current() {

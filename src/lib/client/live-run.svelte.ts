@@ -1,4 +1,5 @@
 import { createContext } from 'svelte';
+import { toast } from '$lib/components/ui/toast.svelte';
 import { isLive } from '$lib/domain/status';
 import type { RunDetail, TrialSummary } from '$lib/protocol/runs';
 import type { Frame } from '$lib/protocol/streams';
@@ -44,7 +45,10 @@ export function liveRun(loaded: () => { run: RunDetail; trials: TrialSummary[] }
     );
   onFrames(
     (frame) => {
+      const { status, endedAt } = current;
       hear(frame.run);
+      if (!isLive(status) && endedAt && current.endedAt !== endedAt)
+        toast.info('This run has reopened, so its result may change.');
       if (frame.trials.length) trials = withNewer(trials, frame.trials);
     },
     () => loaded().run.streamVersion,
