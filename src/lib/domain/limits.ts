@@ -7,6 +7,11 @@ export const LIMITS = {
   runsPerLaunch: 250_000,
   subjectsPerLaunch: 200,
   criteria: 100,
+  /** This and the next are for one task, agent or machine. */
+  files: 200_000,
+  setupSteps: 1_000,
+  /** From a `crossrun dev`, in one request. */
+  eventsPerBatch: 100_000,
   timeoutSeconds: 7 * 24 * 3600,
   jsonBodyBytes: 128 * MIB,
   jsonNesting: 64,

@@ -3,7 +3,7 @@ import { KINDS, type Collection, type DefinitionKind } from '../domain/definitio
 import { LIMITS } from '../domain/limits';
 import { criteria } from './criteria';
 import { criterionTryOperations } from './criterion-tries';
-import { command, key, scalarText, setupStep, tag, tags, workspaceFile, workspacePath } from './fields';
+import { command, key, scalarText, setupSteps, tag, tags, workspaceFiles, workspacePath } from './fields';
 import { uploadedFile } from './files';
 import { machineContent, timeoutSeconds, workdir } from './machines';
 import { objectiveContent } from './objective-content';
@@ -35,7 +35,7 @@ export const assetMount = z.union(
 
 /** Its files are placed in /tests, only when the agent has gone. Its command writes a reward. */
 export const verifier = z.strictObject({
-  files: z.array(workspaceFile).default([]),
+  files: workspaceFiles,
   command,
   /** The least reward that is met: 1 unless given. */
   threshold: z.number().optional(),
@@ -52,9 +52,9 @@ export const taskContent = z.strictObject({
     .transform((text) => text ?? undefined)
     .optional(),
   fields: z.record(z.string(), z.unknown()).default({}),
-  files: z.array(workspaceFile).default([]),
+  files: workspaceFiles,
   assets: z.array(assetMount).max(100).optional(),
-  setup: z.array(setupStep).default([]),
+  setup: setupSteps,
   checks: criteria.default([]),
   verifier: verifier.optional(),
 });

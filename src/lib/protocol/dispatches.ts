@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '../domain/limits';
 import { agentEvent, type AgentEvent } from './events';
 import { id, type Operations } from './operation';
 import type { CarriedFile } from './services';
@@ -42,7 +43,7 @@ export type HeardEnding =
   Exclude<OwnerEnding, Finished> | (Omit<Finished, 'tree'> & { tree?: string; files?: CarriedFile[] });
 
 export const eventBatch = z.object({
-  events: z.array(agentEvent),
+  events: z.array(agentEvent).max(LIMITS.eventsPerBatch),
   /** The workspace at one of these steps. It is `late` unless the subject waited for it. */
   capture: z.object({ step: z.int().min(0), tree: id, late: z.boolean() }).optional(),
 });

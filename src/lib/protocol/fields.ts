@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MOST_TAGS } from '../domain/definitions';
+import { LIMITS } from '../domain/limits';
 
 /** YAML reads `expected: 42` as a number, where its author means the text. */
 export const scalarText = z
@@ -34,12 +35,14 @@ export const workspaceFile = z.union(
   'A file is {path, content}, or {path, hash} after an upload to POST /files. Only the CLI reads local paths.',
 );
 export type WorkspaceFile = z.output<typeof workspaceFile>;
+export const workspaceFiles = z.array(workspaceFile).max(LIMITS.files).default([]);
 
 export const setupStep = z.union([
   command.transform((text) => ({ command: text, required: true })),
   z.strictObject({ command, required: z.boolean().default(true) }),
 ]);
 export type SetupStep = z.output<typeof setupStep>;
+export const setupSteps = z.array(setupStep).max(LIMITS.setupSteps).default([]);
 
 export const tag = scalarText.pipe(
   z

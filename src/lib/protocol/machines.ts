@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits';
-import { contentHash, environment, setupStep, workspaceFile } from './fields';
+import { contentHash, environment, setupSteps, workspaceFile } from './fields';
 
 export const MACHINE_KINDS = ['sandbox', 'host', 'container'] as const;
 export type MachineKind = (typeof MACHINE_KINDS)[number];
@@ -45,7 +45,7 @@ export const machineContent = z
     /** What can be reached through the proxy while the network is off. */
     hosts: z.array(reachableHost).max(200).default([]),
     env: environment.default({}),
-    setup: z.array(setupStep).default([]),
+    setup: setupSteps,
     timeoutSeconds: timeoutSeconds.default(600),
     memoryMb: z.int().min(16).default(4096),
     processes: z.int().min(4).default(512),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../domain/limits';
 import { holdsMore } from '../domain/nesting';
 import { invalid, type Issue } from '../domain/refusal';
+import { stopAtFirstFault } from './first-fault';
 
 /** One call of the HTTP API. Its key in a table is its method and path: `GET /runs/:id`. */
 export interface Operation {
@@ -51,6 +52,8 @@ export function listOf<T extends z.ZodType>(
   return z.object({ items: z.array(item), total: z.int(), next: z.string().nullable() });
 }
 
+const EXPLAINED_VALUES = 100_000;
+
 function isOfAnotherType(issues: z.core.$ZodIssue[]): boolean {
   return issues.some(
     (issue) =>
@@ -69,7 +72,7 @@ function flatten(issue: z.core.$ZodIssue, prefix: PropertyKey[]): Issue[] {
     if (closest) return closest.flatMap((inner) => flatten(inner, path));
   }
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) => ({
+    return issue.keys.slice(0, EXPLAINED_VALUES).map((key) => ({
       path: [...path, key].join('.'),
       message: 'Unknown field. Check its spelling.',
     }));
@@ -83,14 +86,13 @@ export function issuesOf(error: z.ZodError, prefix: PropertyKey[] = []): Issue[]
   return error.issues.flatMap((issue) => flatten(issue, prefix));
 }
 
-const EXPLAINED_VALUES = 100_000;
-
 /** Every fault takes memory to explain, so a large value is read only up to the first. */
 export function tryParse<T extends z.ZodType>(
   schema: T,
   value: unknown,
 ): z.ZodSafeParseResult<z.output<T>> & { isPartial: boolean } {
   const abortEarly = holdsMore(value, EXPLAINED_VALUES);
+  if (abortEarly) stopAtFirstFault(schema);
   return Object.assign(schema.safeParse(value, { abortEarly } as object), { isPartial: abortEarly });
 }
 

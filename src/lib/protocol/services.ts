@@ -4,6 +4,7 @@ import { workspacePath } from './fields';
 const MIB = 2 ** 20;
 
 export const SERVICE_LIMITS = {
+  events: 20_000,
   answerBytes: 32 * MIB,
   /** Of a workspace that is sent, or of the files that come back. */
   files: 1_000,
@@ -45,10 +46,17 @@ export const serviceEnding = z.discriminatedUnion('kind', [
 export type ServiceEnding = z.output<typeof serviceEnding>;
 
 /** Events are read one by one, so that a bad one does not cost the others. */
-export const runReport = z.object({
-  events: z.array(z.unknown()).nullish(),
-  ending: serviceEnding.nullish(),
-});
+export const runReport = z
+  .object({
+    events: z.array(z.unknown()).nullish(),
+    ending: serviceEnding.nullish(),
+  })
+  // The rest is asked for next, and the ending waits for it.
+  .transform((report) =>
+    report.events && report.events.length > SERVICE_LIMITS.events
+      ? { events: report.events.slice(0, SERVICE_LIMITS.events), ending: null }
+      : report,
+  );
 export type RunReport = z.output<typeof runReport>;
 
 export const STANDINGS = ['kept', 'reported'] as const;

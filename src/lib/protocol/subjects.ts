@@ -1,6 +1,15 @@
 import { z } from 'zod';
+import { SECRETS_PER_PROJECT } from '../domain/secrets';
 import { CLIS, MOST_LINKS, MOST_SEED, subjectKind, TOOLS, type SubjectKind } from '../domain/catalog';
-import { command, contentHash, environment, key, variableName, workspaceFile, workspacePath } from './fields';
+import {
+  command,
+  contentHash,
+  environment,
+  key,
+  variableName,
+  workspaceFiles,
+  workspacePath,
+} from './fields';
 import { connectionKey, modelReference } from './models';
 
 const WHOLE = 'Give a whole number, from 0.';
@@ -26,9 +35,9 @@ const agentSettings = {
 };
 
 const surroundings = {
-  files: z.array(workspaceFile).default([]),
+  files: workspaceFiles,
   env: environment.default({}),
-  secrets: z.array(variableName).default([]),
+  secrets: z.array(variableName).max(SECRETS_PER_PROJECT).default([]),
 };
 
 const AROUND = ['files', 'env', 'secrets'];

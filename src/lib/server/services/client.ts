@@ -6,7 +6,7 @@ import { formatBytes } from '$lib/domain/format';
 import { LIMITS } from '$lib/domain/limits';
 import { jsonExcess, nestsDeeper } from '$lib/domain/nesting';
 import { clip, storable } from '$lib/domain/text';
-import { issuesOf } from '$lib/protocol/operation';
+import { issuesOf, tryParse } from '$lib/protocol/operation';
 import { description, SERVICE_LIMITS, type ServedWorkflow } from '$lib/protocol/services';
 import { connections, type ConnectionRow } from '../connections/schema';
 import type { App } from '../platform/app';
@@ -83,7 +83,7 @@ export function serviceOf(app: App, { key, baseUrl, sealedApiKey }: ConnectionRo
       }
       if (json === undefined)
         return troubled(`answered, but not with JSON of at most ${LIMITS.jsonNesting} levels.`);
-      const read = answer.safeParse(json);
+      const read = tryParse(answer, json);
       if (read.success) return { value: read.data };
       const [issue] = issuesOf(read.error);
       return troubled(`gave an answer that cannot be read. ${issue?.path || 'Its body'}: ${issue?.message}`);

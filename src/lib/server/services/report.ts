@@ -1,7 +1,7 @@
 import { and, eq, sql } from 'drizzle-orm';
 import type { HeardEnding } from '$lib/protocol/dispatches';
 import { agentEvent } from '$lib/protocol/events';
-import { issuesOf } from '$lib/protocol/operation';
+import { issuesOf, tryParse } from '$lib/protocol/operation';
 import type { RunReport, ServiceEnding } from '$lib/protocol/services';
 import { hearEnding } from '../dispatches/endings';
 import { hintDispatch } from '../dispatches/hints';
@@ -31,7 +31,7 @@ function endingOf(told: ServiceEnding, warnings: string[]): HeardEnding {
 async function takeEvents(app: App, handover: HandoverRow, given: unknown[]): Promise<string[]> {
   const { id, eventsRead } = handover;
   if (given.length === 0) return handover.warnings;
-  const read = given.map((event) => agentEvent.safeParse(event));
+  const read = given.map((event) => tryParse(agentEvent, event));
   const complaints = read.flatMap(({ error }, index) => {
     const [issue] = error ? issuesOf(error) : [];
     const why = issue && [issue.path, issue.message].filter(Boolean).join(': ');
