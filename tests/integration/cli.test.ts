@@ -186,3 +186,20 @@ test('a schedule is made from a file, and its problems name their flag or line',
   const { id } = JSON.parse(made.stdout);
   expect((await schedules('list')).stdout).toMatch(new RegExp(`${id} .* Asia/Tokyo +1 +\\d{4}-02-29 09:00`));
 });
+
+test('run says what it guessed and what may be missing, and commands find the experiment by name', async () => {
+  const path = writeDocument(
+    'name: First try\ntasks: quiz.csv\nagents: [{ key: mine, command: sh agent.sh }]',
+    {
+      'quiz.csv': 'ID,Question\nq1,Why?',
+      'agent.sh': 'cat',
+    },
+  );
+  const cli = (...words: string[]) => crossrun(instance, words).ended;
+  const { stdout } = await cli('run', path);
+  expect(stdout).toContain('Columns: key from "id", prompt from "question".');
+  expect(stdout).toContain('Does mine need `files: [agent.sh]`?');
+  expect((await cli('experiments', 'show', 'First try')).stdout).toContain('First try is complete');
+  expect((await cli('versions', 'create', 'First try', '--label', 'One')).stdout).toContain('First try: One');
+  expect((await cli('experiments', 'delete', 'First try')).code).toBe(2);
+});

@@ -35,7 +35,7 @@
   {:else}
     <Card class="max-w-4xl">
       <div class="mb-4 flex flex-col items-start gap-2">
-        <div class="max-w-full overflow-x-auto max-sm:text-xs">
+        <div class="max-w-full overflow-x-auto max-sm:text-xs max-sm:[&_label]:px-1.5">
           <Segmented
             label="Mode"
             value={data.mode}
