@@ -10,6 +10,7 @@ import { SCHEMA_PATH } from '$lib/domain/schema-address';
 import type { OpenApi } from '$lib/protocol/reference';
 import { packagePath } from '$lib/server/platform/package-path';
 import { createApi } from '../../server/http/api';
+import { readPages } from '../manual/pages';
 import { scratchDir } from '../support/app';
 import { startInstance, type Instance } from '../support/instance';
 import { crossrun, writeDocument } from './cli-process';
@@ -71,13 +72,11 @@ describe('the schema of experiment files', () => {
   });
 
   test('takes the experiments among the examples and in the manual', () => {
-    const textsIn = (folder: string, pattern: RegExp) =>
-      readdirSync(packagePath(folder), { recursive: true, encoding: 'utf8' })
-        .filter((file) => pattern.test(file))
-        .map((file) => readFileSync(packagePath(folder, file), 'utf8'));
-    const pages = [readFileSync(packagePath('README.md'), 'utf8'), ...textsIn('docs', /\.md$/)];
-    const blocks = Array.from(pages.join('').matchAll(/```yaml\n(.*?)```/gs), ([, text]) => text!);
-    const experiments = [...textsIn('examples', /\.yaml$/), ...blocks].filter(
+    const examples = readdirSync(packagePath('examples'), { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.yaml'))
+      .map((file) => readFileSync(packagePath('examples', file), 'utf8'));
+    const blocks = readPages().flatMap((page) => page.blocks.map(({ text }) => text));
+    const experiments = [...examples, ...blocks].filter(
       (text) => /^tasks:/m.test(text) && /^agents:/m.test(text),
     );
     expect(experiments.length).toBeGreaterThanOrEqual(3);

@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import type { ExperimentDocumentInput } from '$lib/protocol/launch';
 import { createClient } from '$lib/sdk/client';
-import { packagePath } from '$lib/server/platform/package-path';
 import { newCaller } from '../support/access';
 import { startInstance, type Instance } from '../support/instance';
 import { startProvider } from '../support/provider';
@@ -266,28 +263,4 @@ describe('simulations', () => {
       'simulated: This experiment ran no simulation.',
     ]);
   });
-});
-
-test('the example study runs as its README says', async () => {
-  const folder = packagePath('examples/study');
-  const lines = readFileSync(join(folder, 'README.md'), 'utf8').match(/^crossrun .*/gm)!;
-  const ids: Record<string, string> = {};
-  const ended = [];
-  for (const line of lines) {
-    const words = line.match(/"[^"]*"|\S+/g)!.slice(1);
-    const args = words.map(
-      (word) => ids[word] ?? (/\.\w+$/.test(word) ? join(folder, word) : word.replaceAll('"', '')),
-    );
-    const { code, stdout, stderr } = await crossrun(instance, args).ended;
-    const [, mode, id] = /^(Prospective|Retrospective) evaluation (\w[\w-]*)/.exec(stdout) ?? [];
-    if (id) ids[mode === 'Prospective' ? 'PREDICTION' : 'EVALUATION'] = id;
-    ended.push({ code, text: stdout + stderr });
-  }
-  const said = ended.map(({ text }) => text).join('\n');
-  expect(
-    ended.map(({ code }) => code),
-    said,
-  ).toEqual([0, 0, 0, 0, 0, 0, 1, 0]);
-  expect(ended[5]!.text).toMatch(/Pass rate +12 of 12/);
-  expect(ended[7]!.text).toMatch(/1 +tidy-first.*100%.*passed\n2 +nearest.*25%.*failed/);
 });

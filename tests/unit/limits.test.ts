@@ -32,6 +32,12 @@ function inFile(file: string, name: string) {
   return runInNewContext(`(${value})`, { MIB: 2 ** 20 });
 }
 
+/** The bound that a schema in protocol/ gives a field. */
+function mostOf(file: string, field: string) {
+  const pattern = new RegExp(`${field}(?::| =) z.*?\\.max\\((.*?)\\)`, 's');
+  return runInNewContext(pattern.exec(read(`src/lib/protocol/${file}.ts`))![1]!);
+}
+
 const guesses = inFile('src/lib/server/access/guesses.ts', 'MOST');
 const search = inFile('server/http/mlflow/filter.ts', 'MOST');
 
@@ -80,6 +86,11 @@ const CONSTANTS: Record<string, number[]> = {
     ROW_CHARACTERS,
   ],
   'Tags of a definition': [MOST_TAGS],
+  'Assets of a task': [mostOf('definitions', 'assets')],
+  "A judge's criterion, and an override's note": [mostOf('criteria', 'judge'), mostOf('verdicts', 'note')],
+  'Names in a list of policy': [mostOf('policy', 'const allowed')],
+  "A version's label": [VERSION_LIMITS.label],
+  'Workflows that a service lists': [SERVICE_LIMITS.workflows],
   'Links in a chain': [MOST_LINKS],
   'Waiting for a try of a criterion': [inFile('src/lib/server/definitions/tries.ts', 'WAIT_MS') / 1000],
   'An objective, a prediction and a comparison': [MOST_MEASURES, MOST_PREDICTED, MOST_CANDIDATES],
