@@ -7,7 +7,7 @@ import { settleTree, TOO_DEEP } from './yaml-tree';
 /** The only settings that are not text. Under `fields` and `jsonSchema`, YAML's own types hold. */
 const TYPED = new Set([
   ...['attempts', 'concurrency', 'repeats', 'timeoutSeconds', 'spendCapUsd'],
-  ...['tolerance', 'ignoreCase', 'required', 'executable', 'threshold'],
+  ...['tolerance', 'ignoreCase', 'required', 'executable', 'threshold', 'weight'],
   ...['maxSteps', 'temperature', 'maxOutputTokens'],
   ...['network', 'memoryMb', 'processes', 'fileSizeMb', 'workspaceMb', 'outputKb', 'size'],
 ]);
