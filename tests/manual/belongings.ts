@@ -116,7 +116,8 @@ export const BELONGINGS: Record<string, Belongings> = {
       copied('examples', 'examples')(reader);
       for (const key of ['drafter', 'reviewer'])
         await reader.api('POST /agents', { key, content: { command: 'cat' } });
-      const files = [{ path: 'data', content: '1' }];
+      const { hash, size } = await reader.api('POST /files', { body: '1' });
+      const files = [{ path: 'table.csv', hash, size }];
       for (const key of ['roads', 'counts']) await reader.api('POST /assets', { key, content: { files } });
     },
   },

@@ -40,7 +40,11 @@ function isCommand(line: string) {
 export function unknownCommands(page: Page) {
   const code = codeOf(page);
   const lines = code.flatMap((text) => found(text, /(?:^| )crossrun ([^|<>&;]+)/g));
-  const flags = inlineCode(page).flatMap((text) => found(text, /^(--[a-z-]+)/g));
+  // A flag by itself is the CLI's, unless the page shows it on one of npm's scripts.
+  const scripted = code.filter((text) => text.startsWith('npm run ')).flatMap((text) => text.split(' '));
+  const flags = inlineCode(page)
+    .flatMap((text) => found(text, /^(--[a-z-]+)/g))
+    .filter((flag) => !scripted.includes(flag));
   return [
     ...lines.filter((line) => !isCommand(line)).map((line) => `crossrun ${line}`),
     ...flags.filter((flag) => !within(program).some((command) => hasFlag(command, flag))),
