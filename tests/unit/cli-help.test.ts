@@ -1,8 +1,14 @@
 import type { Command } from 'commander';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { EXAMPLES, examplesOf, pathOf } from '../../server/cli/examples';
 import { fillGroup } from '../../server/cli/groups';
 import { createProgram } from '../../server/cli/program';
+
+// An experiment's name is looked up on the server before a command's action, which these tests replace.
+vi.mock('../../server/cli/answer', async (original) => ({
+  ...(await original<object>()),
+  connect: () => () => Promise.resolve({ id: 'found' }),
+}));
 
 /** They serve until they are stopped, or print only help. */
 const WITHOUT_RESULT = ['start', 'web', 'worker', 'dev', 'help'];
