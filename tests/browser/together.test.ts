@@ -79,7 +79,7 @@ describe('on the wire', () => {
 
     await end(instance.app, work, 'errored');
     await expect.poll(() => [...wire.rooms].sort()).toEqual([`experiment-news:${id}`, `overview:${id}`]);
-    expect(wire.subscribed.size).toBe(0);
+    await expect.poll(() => wire.subscribed.size).toBe(0);
 
     await instance.api('POST /experiments/:id/retry-errored', { id });
     await expect.poll(() => wire.subscribed.size).toBe(1);
@@ -107,7 +107,10 @@ describe('on the wire', () => {
     await page.evaluate(() => dispatchEvent(new Event('focus')));
     await page.getByRole('button', { name: 'Cancel run' }).waitFor();
     await page.getByText('This run has reopened').waitFor();
-    expect(wire.requests).toEqual([`/api/v1/streams/run%3A${work.runId}`]);
+    // Queued again, it also asks what it waits for.
+    expect(wire.requests.filter((path) => !path.endsWith('/waiting'))).toEqual([
+      `/api/v1/streams/run%3A${work.runId}`,
+    ]);
   });
 
   test('retyping a filter or leaving the page aborts the request, and its answer is never shown', async () => {
