@@ -54,8 +54,8 @@ const reportedSeries = z
   .object({
     key: labelKey,
     steps: z.array(z.int()).max(TRACKING_LIMITS.pointsPerReport),
-    times: z.array(milliseconds),
-    values: z.array(z.union([z.number(), z.enum(NON_FINITE)])),
+    times: z.array(milliseconds).max(TRACKING_LIMITS.pointsPerReport),
+    values: z.array(z.union([z.number(), z.enum(NON_FINITE)])).max(TRACKING_LIMITS.pointsPerReport),
   })
   .refine(
     ({ steps, times, values }) => steps.length === times.length && steps.length === values.length,
@@ -66,9 +66,12 @@ export type ReportedSeries = z.output<typeof reportedSeries>;
 /** Sending the same report again changes nothing. An empty one says that the run is alive. */
 export const report = z.object({
   id,
-  series: z.array(reportedSeries).default([]),
+  series: z.array(reportedSeries).max(TRACKING_LIMITS.pointsPerReport).default([]),
   /** Non-numeric values. */
-  records: z.array(z.object({ step: z.int(), record: z.record(z.string(), z.unknown()) })).default([]),
+  records: z
+    .array(z.object({ step: z.int(), record: z.record(z.string(), z.unknown()) }))
+    .max(TRACKING_LIMITS.pointsPerReport)
+    .default([]),
   params: labels.optional(),
   tags: labels.optional(),
 });
