@@ -21,6 +21,8 @@ export interface Followed<Kind extends StreamKind> {
   live: boolean;
   /** A version that is known to exist, from a call's answer, say. Following goes on until it is reached. */
   head?: number;
+  /** Nothing of it is shown unless it is live, so its news is not asked for. */
+  onlyLive?: boolean;
   /** Change it to follow again from `version`, after throwing away what frames have built. */
   generation?: number;
 }
@@ -93,7 +95,7 @@ export function follow<Kind extends StreamKind>(
     followers().add(follower);
   });
 
-  const isQuiet = $derived(!followed.live && !newsRoom);
+  const isQuiet = $derived(!followed.live && !followed.onlyLive && !newsRoom);
   $effect(() => {
     if (!isQuiet) return;
     const check = (): void => void (document.hidden || askForNews(stream, reload));

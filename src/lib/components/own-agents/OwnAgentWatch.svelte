@@ -8,8 +8,9 @@
   import { tab } from '$lib/client/tab.svelte';
   import type { OwnAgent } from '$lib/protocol/own-agents';
 
-  // An experiment's or a run's page decides for itself: once settled, it may close its socket.
-  const holds = $derived(tab.visible && !('experiment' in page.data || 'run' in page.data));
+  // The page of something that settles decides for itself: once settled, it may close its socket.
+  const SETTLES = /\/(experiments|runs|versions|sessions|evaluations|comparisons)\/\[id\]/;
+  const holds = $derived(tab.visible && !SETTLES.test(page.route.id ?? ''));
   $effect(() => {
     if (holds) return untrack(() => connection.hold());
   });

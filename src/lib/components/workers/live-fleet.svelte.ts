@@ -15,6 +15,7 @@ export function liveFleet(
       stream: `workers:${(page.data as { me: { project: { id: string } } }).me.project.id}` as const,
       version: loaded?.().version ?? 0,
       live: isWanted,
+      onlyLive: true,
       generation: Number(isWanted),
     }),
     { frame: ({ fleet }) => (current = fleet) },
