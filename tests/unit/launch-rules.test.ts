@@ -26,12 +26,11 @@ test('the gate counts first attempts, out of every run', () => {
   });
 });
 
-test('the gate leaves refused runs out, and says so', () => {
+test('an agent that refused its runs does not pass the gate on the strength of the others', () => {
   expect(judge('90%', { passed: 2, errored: 2, refused: 2, firstEnded: 2, firstPassed: 2 })).toMatchObject({
-    met: true,
-    evidence: expect.stringMatching(/2 of 2.*leaves out 2 refused runs/),
+    met: false,
+    evidence: expect.stringMatching(/2 of 4.*counts 2 runs with no result as not passed/),
   });
-  expect(judge('1%', { errored: 2, refused: 2 })?.met).toBe(false);
 });
 
 test('a typed amount is read, or kept as text to be refused', () => {

@@ -17,18 +17,15 @@ export interface GateResult {
 /** Covers the rounding in a rate that was written as a percentage. */
 const ROUNDING = 1e-12;
 
-/** Out of every run that an owner accepted, so that cancelling the hard ones can't open the gate. */
-function passRateGate(totals: Totals, least: number): GateResult {
-  const { passed, of } = totals.firstAttemptRate;
-  const total = totals.total - totals.refused;
-  const refused = totals.refused > 0 ? ` That leaves out ${plural(totals.refused, 'refused run')}.` : '';
+/** Out of every run, so that cancelling the hard ones can't open the gate. */
+function passRateGate({ firstAttemptRate: { passed, of }, total }: Totals, least: number): GateResult {
   const rate = total === 0 ? 0 : passed / total;
   const unjudged =
     total > of ? ` That counts ${plural(total - of, 'run')} with no result as not passed.` : '';
   return {
     name: 'Minimum pass rate',
     met: rate >= least - ROUNDING,
-    evidence: `${formatPercent(rate)} (${formatShare(passed, total)}) passed on the first attempt; the minimum is ${formatPercent(least)}.${unjudged}${refused}`,
+    evidence: `${formatPercent(rate)} (${formatShare(passed, total)}) passed on the first attempt; the minimum is ${formatPercent(least)}.${unjudged}`,
   };
 }
 
