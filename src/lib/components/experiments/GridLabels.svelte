@@ -2,7 +2,7 @@
   import type { Arm } from '$lib/protocol/experiments';
   import type { Grid } from '$lib/protocol/runs';
   import SubjectLabel from '../ui/SubjectLabel.svelte';
-  import { BAND_HEAD, type GridLayout } from './grid-layout';
+  import type { GridLayout } from './grid-layout';
 
   /** The names around one band of cells. */
   let { grid, arms, layout, band }: { grid: Grid; arms: Arm[]; layout: GridLayout; band: number } = $props();
@@ -16,7 +16,7 @@
 <div aria-hidden="true" class="absolute inset-x-0" style:top="{band * layout.bandHeight}px">
   <div
     class="flex items-end justify-between pb-0.5 text-2xs text-faint"
-    style:height="{BAND_HEAD}px"
+    style:height="{layout.head}px"
     style:margin-left="{layout.gutter}px"
     style:width="{count * layout.pitchX}px"
   >
@@ -31,7 +31,10 @@
   </div>
   {#each grid.agents as agent (agent)}
     <div
-      class={['flex items-center pr-3 pb-0.5 text-muted', layout.pitchY < 20 ? 'text-2xs' : 'text-xs']}
+      class={[
+        'flex items-center pr-3 pb-0.5 text-muted',
+        layout.pitchY < 20 * layout.zoom ? 'text-2xs' : 'text-xs',
+      ]}
       style:height="{layout.pitchY}px"
       style:width="{layout.gutter}px"
     >

@@ -8,7 +8,7 @@
   import StatusBadge from '../ui/StatusBadge.svelte';
   import { toast } from '../ui/toast.svelte';
   import { getExperiment } from './context';
-  import { BAND_HEAD, bandsBetween, cornerOf, gridLayout, positionAfterKey, positionAt } from './grid-layout';
+  import { bandsBetween, cornerOf, gridLayout, positionAfterKey, positionAt } from './grid-layout';
   import { cellSprites, paintGrid } from './grid-paint';
   import GridLabels from './GridLabels.svelte';
 
@@ -16,6 +16,7 @@
 
   const MOST_HEIGHT = 440;
   const USUAL_WIDTH = 1100;
+  const USUAL_REM = 16;
 
   const live = getExperiment();
   let canvas = $state<HTMLCanvasElement>();
@@ -37,17 +38,24 @@
     () => grid.version,
   );
 
+  const zoom = $derived(
+    width ? parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_REM : 1,
+  );
   const layout = $derived(
-    gridLayout(grid.tasks.length * grid.repeats, grid.agents.length, width || USUAL_WIDTH),
+    gridLayout(grid.tasks.length * grid.repeats, grid.agents.length, width || USUAL_WIDTH, zoom),
   );
   const fullHeight = $derived(layout.bands * layout.bandHeight);
-  const height = $derived(Math.min(fullHeight, MOST_HEIGHT));
+  const height = $derived(Math.min(fullHeight, MOST_HEIGHT * zoom));
   const scale = $derived(devicePixelRatio.current ?? 1);
   const sprites = $derived(cellSprites(layout, scale));
 
   $effect(() => {
     void revision;
-    if (canvas && width) paintGrid(canvas, { layout, statuses, sprites, top, scale });
+    if (!canvas || !width) return;
+    // Sized here and not in the markup, whose update may come after the painting and would wipe it.
+    const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    paintGrid(canvas, { layout, statuses, sprites, top, scale });
   });
 
   const pointed = $derived.by(() => {
@@ -100,7 +108,7 @@
     event.preventDefault();
     cursor = to;
     const { y } = cornerOf(layout, to);
-    scroller.scrollTop = Math.min(y - BAND_HEAD, Math.max(top, y + layout.pitchY - height));
+    scroller.scrollTop = Math.min(y - layout.head, Math.max(top, y + layout.pitchY - height));
   }
 </script>
 
@@ -126,13 +134,7 @@
     {onkeydown}
   >
     <div bind:clientWidth={width} class="relative" style:height="{fullHeight}px">
-      <canvas
-        bind:this={canvas}
-        width={Math.round(width * scale)}
-        height={Math.round(height * scale)}
-        class="absolute w-full"
-        style:top="{top}px"
-        style:height="{height}px"
+      <canvas bind:this={canvas} class="absolute w-full" style:top="{top}px" style:height="{height}px"
       ></canvas>
       <!-- Keyed by place, so that scrolling reuses the labels. -->
       {#each bandsBetween(layout, top, top + height) as band, place (place)}

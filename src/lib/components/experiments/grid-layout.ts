@@ -9,31 +9,36 @@ export interface GridLayout {
   bands: number;
   /** Room on the left for the agents' names. */
   gutter: number;
+  /** Room above each band for task names. */
+  head: number;
   pitchX: number;
   pitchY: number;
   gap: number;
   bandHeight: number;
   /** Columns are wide enough to each carry their task's name. */
   named: boolean;
+  /** How much larger than usual the page's type is, as on a wall screen. */
+  zoom: number;
 }
 
-/** Room above each band for task names. */
 export const BAND_HEAD = 24;
 
 const NAMED_PITCH = { least: 56, most: 168 };
 const DENSE_FROM_RUNS = 800;
 
-export function gridLayout(columns: number, agents: number, width: number): GridLayout {
-  const gutter = width < 560 ? 96 : 172;
+export function gridLayout(columns: number, agents: number, width: number, zoom = 1): GridLayout {
+  const zoomed = (length: number): number => Math.round(length * zoom);
+  const head = zoomed(BAND_HEAD);
+  const gutter = zoomed(width < 560 ? 96 : 172);
   const room = Math.max(1, width - gutter);
   const even = Math.floor(room / columns);
-  const named = even >= NAMED_PITCH.least;
-  const square = columns * agents > DENSE_FROM_RUNS ? 15 : 22;
-  const pitchX = Math.max(square, Math.min(even, NAMED_PITCH.most));
-  const pitchY = Math.min(pitchX, 28);
+  const named = even >= zoomed(NAMED_PITCH.least);
+  const square = zoomed(columns * agents > DENSE_FROM_RUNS ? 15 : 22);
+  const pitchX = Math.max(square, Math.min(even, zoomed(NAMED_PITCH.most)));
+  const pitchY = Math.min(pitchX, zoomed(28));
   const perBand = Math.max(1, Math.floor(room / pitchX));
   const bands = Math.ceil(columns / perBand);
-  const gap = pitchY < 20 ? 2 : 3;
+  const gap = zoomed(pitchY < zoomed(20) ? 2 : 3);
   return {
     agents,
     columns,
@@ -44,24 +49,26 @@ export function gridLayout(columns: number, agents: number, width: number): Grid
     pitchY,
     gap,
     named,
-    bandHeight: BAND_HEAD + agents * pitchY,
+    zoom,
+    head,
+    bandHeight: head + agents * pitchY,
   };
 }
 
 /** The top left corner of the cell of the run at a position. */
 export function cornerOf(layout: GridLayout, position: number): { x: number; y: number } {
-  const { agents, perBand, gutter, pitchX, pitchY, bandHeight } = layout;
+  const { agents, perBand, gutter, head, pitchX, pitchY, bandHeight } = layout;
   const column = Math.floor(position / agents);
   return {
     x: gutter + (column % perBand) * pitchX,
-    y: Math.floor(column / perBand) * bandHeight + BAND_HEAD + (position % agents) * pitchY,
+    y: Math.floor(column / perBand) * bandHeight + head + (position % agents) * pitchY,
   };
 }
 
 export function positionAt(layout: GridLayout, x: number, y: number): number | undefined {
-  const { agents, columns, perBand, gutter, pitchX, pitchY, bandHeight } = layout;
+  const { agents, columns, perBand, gutter, head, pitchX, pitchY, bandHeight } = layout;
   const across = Math.floor((x - gutter) / pitchX);
-  const agent = Math.floor(((y % bandHeight) - BAND_HEAD) / pitchY);
+  const agent = Math.floor(((y % bandHeight) - head) / pitchY);
   const column = Math.floor(y / bandHeight) * perBand + across;
   const inside = across >= 0 && across < perBand && agent >= 0 && column < columns;
   return inside ? column * agents + agent : undefined;

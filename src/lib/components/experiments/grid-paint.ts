@@ -20,9 +20,9 @@ export function markColour(status: RunStatus): string {
 }
 
 /** One ready-drawn cell a status: copying these is many times faster than drawing each cell. */
-export function cellSprites({ pitchX, pitchY, gap }: GridLayout, scale: number): HTMLCanvasElement[] {
+export function cellSprites({ pitchX, pitchY, gap, zoom }: GridLayout, scale: number): HTMLCanvasElement[] {
   const [width, height] = [pitchX - gap, pitchY - gap];
-  const markScale = Math.min(16, height - 1) / 12;
+  const markScale = Math.min(16 * zoom, height - 1) / 12;
   return RUN_STATUSES.map((status) => {
     // Wide cells in full colour would shout.
     const tinted = width > 1.5 * height && status !== 'queued';

@@ -33,11 +33,11 @@
   onkeydown={({ key, defaultPrevented }) => key === 'Escape' && !defaultPrevented && goto(back)}
 />
 
-<main data-wall class="flex flex-col gap-4 px-8 py-6">
+<main data-wall class="flex flex-col gap-4 p-4 md:px-8 md:py-6">
   <PageHeader title={experiment.name} documentTitle={tabTitle(experiment)} description={experiment.question}>
     {#snippet badge()}<StatusBadge pill status={shownStatus(experiment)} />{/snippet}
     {#snippet actions()}
-      <span class="text-muted"><ActivityLine activity={experiment.activity} /></span>
+      <span class="text-muted max-sm:hidden"><ActivityLine activity={experiment.activity} /></span>
       <WhoIsHere experimentId={experiment.id} />
       <Button
         variant="ghost"
@@ -64,5 +64,9 @@
 <style>
   :global(:root:has([data-wall])) {
     font-size: max(100%, 1.2vw);
+  }
+  main :global(.lucide) {
+    width: 0.875rem;
+    height: 0.875rem;
   }
 </style>
