@@ -41,7 +41,7 @@
     step="0.01"
     bind:value={smoothing}
     onchange={() => setQuery({ smoothing: smoothing || null })}
-    class="w-24 accent-primary"
+    class="w-24"
   />
   <span aria-hidden="true" class="w-7 text-xs text-faint tabular-nums">{smoothing.toFixed(2)}</span>
 </label>

@@ -9,8 +9,10 @@ const plain = new Intl.NumberFormat('en-US', {
 const exact = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 });
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 6 });
 
+/** Below this, four digits no longer round to 0.001. */
+const TINY = 0.99995e-3;
 const isExtreme = (value: number): boolean =>
-  value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e12);
+  value !== 0 && (Math.abs(value) < TINY || Math.abs(value) >= 1e12);
 const scientific = (value: number): string => Number(value.toPrecision(4)).toExponential();
 
 export function formatMetric(value: MetricValue | null | undefined): string {

@@ -29,14 +29,14 @@
   {/snippet}
   <dl class="grid grid-cols-[6rem_minmax(0,1fr)] gap-x-4 gap-y-2 wrap-anywhere [&>dt]:text-faint">
     <dt>Last test</dt>
-    <dd role="status">
+    <dd aria-live="polite">
       {#if lastTest}
         <StatusBadge
           status={lastTest.ok ? 'passed' : 'errored'}
           label={lastTest.ok ? 'Connected' : 'Not connected'}
         />
         <span class="ml-1 text-muted">{lastTest.message}</span>
-        <span class="ml-1 text-xs text-faint"><Time at={lastTest.at} /></span>
+        <span aria-live="off" class="ml-1 text-xs text-faint"><Time at={lastTest.at} /></span>
       {:else}<span class="text-muted">Not tested yet</span>{/if}
     </dd>
     <dt>API key</dt>

@@ -131,7 +131,7 @@
   <footer
     class="card sticky bottom-3 z-10 flex flex-wrap items-center justify-end gap-2 bg-raised px-4 py-3 shadow-float"
   >
-    <div class="mr-auto flex min-h-10 flex-col justify-center">
+    <div class="mr-auto flex flex-col justify-center max-sm:w-full sm:min-h-10">
       <output aria-label="Run count" class="flex flex-wrap items-baseline gap-x-3">
         <span class="text-base font-semibold">{plural(runsEach * draft.agents.size, 'run')}</span>
         <span class="text-muted">
@@ -144,16 +144,25 @@
       </output>
       <LaunchEstimate agents={draft.agentKeys} {runsEach} concurrency={draft.concurrency} />
     </div>
-    <Button variant="ghost" icon={Download} aria-label="Download as YAML" onclick={download}>YAML</Button>
+    <Button
+      variant="ghost"
+      icon={Download}
+      aria-label="Download as YAML"
+      onclick={download}
+      class="max-sm:px-2"
+    >
+      <span class="max-sm:hidden">YAML</span>
+    </Button>
     {#if scheduleId}
       <Button type="submit" variant="primary" {busy}>Save schedule</Button>
     {:else}
       {#if !editId}<Button
           icon={CalendarClock}
+          class="max-sm:px-2"
           aria-label="Schedule this launch"
           onclick={() => (scheduling = true)}
         >
-          <span>Schedule<span class="max-sm:hidden">&nbsp;this launch</span></span>
+          <span class="max-sm:hidden">Schedule this launch</span>
         </Button>
       {/if}
       <Button aria-label="Save without starting" disabled={busy} onclick={(event) => submit(event, false)}>

@@ -28,7 +28,7 @@
   <table class="data-table table-fixed" aria-label="Results by agent">
     <thead>
       <tr>
-        <th scope="col" class="w-28 sm:w-44 2xl:w-64">Agent</th>
+        <th scope="col" class="w-28 sm:w-44 xl:w-56 2xl:w-64">Agent</th>
         <th scope="col" class="max-sm:px-0">
           <span class="sr-only">Pass rate as a bar</span>
           <span aria-hidden="true" class="flex justify-between text-2xs font-normal">

@@ -42,7 +42,7 @@
         </td>
         <td class="max-xl:hidden">
           <span class="flex items-center gap-1 text-muted">
-            <span class="mr-1">{arms.length}</span>
+            <span class={['mr-1', !arms.length && 'text-faint']}>{arms.length || '—'}</span>
             {#each arms.slice(0, MOST_DOTS) as arm (arm.id)}
               <span class="size-2 shrink-0 rounded-full" style:background={subjectColour(arm.colour)}></span>
             {/each}

@@ -14,8 +14,9 @@
 
   const live = getExperiment();
   const experiment = $derived(live.current);
-  const isLaunched = $derived(experiment.arms.length > 0);
-  const isCurrent = $derived(experiment.revision === experiment.currentRevision);
+  const showsSettings = $derived(
+    experiment.arms.length > 0 && experiment.revision === experiment.currentRevision,
+  );
   const showsCap = $derived(
     experiment.spendCapUsd !== null || (hasRole('member') && experiment.status !== 'complete'),
   );
@@ -25,7 +26,12 @@
   <div class="flex min-w-0 flex-1 flex-col justify-center gap-2.5 px-4 py-3">
     <ProgressBar totals={experiment} class="h-2" />
     <!-- Every status keeps its place, so that the line doesn't jump as runs move. -->
-    <ul class="grid grid-cols-3 gap-x-3 gap-y-1 text-xs tabular-nums sm:flex sm:flex-wrap">
+    <ul
+      class={[
+        'grid grid-cols-3 gap-x-3 gap-y-1 text-xs tabular-nums sm:flex sm:flex-wrap',
+        showsSettings && showsCap && 'xl:max-2xl:grid xl:max-2xl:grid-cols-[repeat(4,auto)]',
+      ]}
+    >
       {#each RUN_STATUSES as status (status)}
         {const { icon: Icon, text } = $derived(STATUS_LOOKS[status])}
         {const count = $derived(experiment.counts[status])}
@@ -37,7 +43,7 @@
       {/each}
     </ul>
   </div>
-  {#if isLaunched && isCurrent}
+  {#if showsSettings}
     <div class="grid grid-cols-2 max-xl:border-t sm:flex">
       <div class="grid min-w-0 max-xl:flex-1 xl:w-58 xl:border-l">
         <LiveSetting setting="attempts" label="Attempts each" />

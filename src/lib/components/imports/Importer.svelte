@@ -83,7 +83,7 @@
   <Card title="Imports" flush>
     {#if queue.current}
       {const { name, done, number } = $derived(queue.current)}
-      <div class="flex items-center gap-3 border-b px-4 py-3" role="status">
+      <div class="flex items-center gap-3 border-b px-4 py-3">
         <p class="min-w-0 flex-1 truncate">{done === undefined ? 'Sending' : 'Reading'} {name}</p>
         <progress
           class="h-1.5 w-32 accent-accent"

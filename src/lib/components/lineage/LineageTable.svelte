@@ -11,6 +11,7 @@
   import { plural } from '$lib/domain/text';
   import type { Directory } from '$lib/protocol/lineage';
   import OnRun from '../company/OnRun.svelte';
+  import Badge from '../ui/Badge.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import HeldRows from '../ui/HeldRows.svelte';
@@ -81,10 +82,15 @@
                     </span>{/if}
                   <a
                     href="/runs/{row.id}"
-                    class={['row-link max-w-[calc(100%-2rem)] truncate', row.depth === 0 && 'font-medium']}
+                    class={[
+                      'row-link truncate',
+                      row.depth === 0 && 'font-medium',
+                      row.repeat > 1 ? 'max-w-[calc(100%-4.5rem)]' : 'max-w-[calc(100%-2rem)]',
+                    ]}
                   >
                     {row.name}
                   </a>
+                  {#if row.repeat > 1}<Badge><span class="sr-only">repeat</span>#{row.repeat}</Badge>{/if}
                   {#if row.experiment.id !== experimentId}<span class="truncate text-xs text-faint">
                       in {row.experiment.name}
                     </span>{/if}

@@ -10,10 +10,12 @@
     >;
     /** Figures that come first, by label. */
     first?: Record<string, string>;
-    class: string;
+    /** As a line of text. */
+    inline?: boolean;
+    class?: string;
   }
 
-  let { of, first, class: layout }: Props = $props();
+  let { of, first, inline = false, class: layout }: Props = $props();
   const figures = $derived({
     ...first,
     Score: formatScore(of.score),
@@ -24,11 +26,11 @@
   });
 </script>
 
-<dl class={['tabular-nums', layout]}>
+<dl class={['tabular-nums', inline && 'flex flex-wrap gap-x-4 gap-y-1', layout]}>
   {#each Object.entries(figures) as [label, value] (label)}
-    <div class="min-w-14">
-      <dt class="text-xs text-faint">{label}</dt>
-      <dd class="mt-0.5 font-medium whitespace-nowrap">{value}</dd>
+    <div class={inline ? 'flex gap-1' : 'min-w-14 space-y-0.5'}>
+      <dt class={['text-faint', !inline && 'text-xs']}>{label}</dt>
+      <dd class="font-medium whitespace-nowrap text-ink">{value}</dd>
     </div>
   {/each}
 </dl>

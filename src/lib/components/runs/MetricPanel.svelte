@@ -148,7 +148,9 @@
 
   <footer class="flex justify-between gap-4 text-xs whitespace-nowrap text-faint">
     {#if legend ?? traces.length > 1}
-      <ul class="grid min-w-0 flex-1 grid-cols-[repeat(auto-fill,minmax(7.5rem,1fr))] gap-x-3 gap-y-1">
+      <ul
+        class="grid min-w-0 flex-1 grid-cols-[repeat(auto-fill,minmax(min(9.5rem,100%),1fr))] gap-x-3 gap-y-1"
+      >
         {#each traces as { label, colour, series }, index (series.id)}
           <li class="flex min-w-0 items-center gap-1.5">
             <span class="h-0.5 w-2.5 shrink-0 rounded-full" style:background={colour}></span>

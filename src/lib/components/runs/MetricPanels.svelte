@@ -111,7 +111,7 @@
 {#each groupBy(admitted.slice(0, most), prefixOf) as [prefix, group] (prefix)}
   <div class="flex flex-col gap-2">
     {#if prefix}<h2 class="font-semibold wrap-anywhere">{prefix}</h2>{/if}
-    <div class="grid grid-cols-[repeat(auto-fill,minmax(min(22rem,100%),1fr))] gap-3">
+    <div class="grid grid-cols-[repeat(auto-fit,minmax(min(22rem,100%),1fr))] gap-3">
       {#each group as key (key)}
         <MetricPanel {key} traces={tracesOf(key)} legend={live.trials.length > 1} bind:cursor />
       {/each}

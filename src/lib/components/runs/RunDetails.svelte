@@ -8,6 +8,7 @@
   import { plural } from '$lib/domain/text';
   import type { RunDetails } from '$lib/protocol/tracking';
   import { sortKeys } from './metric-groups';
+  import { scrollable } from '../ui/scrollable';
 
   const GLIMPSED = 6;
 
@@ -58,6 +59,7 @@
           <section aria-label={title} class="min-w-0">
             <h2 class="mb-1.5 text-xs font-medium text-faint">{title}</h2>
             <dl
+              {@attach scrollable}
               class="grid max-h-80 grid-cols-[fit-content(50%)_minmax(0,1fr)] gap-x-6 gap-y-1 overflow-y-auto"
             >
               {#each keys as key (key)}

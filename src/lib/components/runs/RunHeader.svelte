@@ -18,7 +18,7 @@
   import WhoIsHere from '../company/WhoIsHere.svelte';
   import ChildActions from '../lineage/ChildActions.svelte';
   import RunEndings from '../owners/RunEndings.svelte';
-  import { plainText } from '../trials/plain-text';
+  import ErrorText from './ErrorText.svelte';
   import Figures from './Figures.svelte';
   import { reportsItself } from './origin';
   import TrackedActions from './TrackedActions.svelte';
@@ -48,47 +48,43 @@
 <PageHeader title={run.name} {crumbs}>
   {#snippet badge()}<StatusBadge status={run.status} pill />{/snippet}
   {#snippet actions()}
-    <div class="mr-4 flex items-center gap-2">
-      <WhoIsHere experimentId={run.experiment.id} />
-      <RunComments {run} />
-      {#if !isLive(run.status)}<ChildActions {run} />{/if}
-      {#if hasRole('member')}
-        {#if reportsItself(run)}
-          <TrackedActions />
-        {:else if isLive(run.status)}
-          <Button icon={Ban} onclick={cancel}>Cancel run</Button>
-        {/if}
+    <WhoIsHere experimentId={run.experiment.id} />
+    <RunComments {run} />
+    {#if !isLive(run.status)}<ChildActions {run} />{/if}
+    {#if hasRole('member')}
+      {#if reportsItself(run)}
+        <TrackedActions />
+      {:else if isLive(run.status)}
+        <Button icon={Ban} onclick={cancel}>Cancel run</Button>
       {/if}
-    </div>
-    {#if reportsItself(run) && !live.trials.length}
-      {#if run.durationMs !== null}<p class="tabular-nums">
-          <span class="text-faint">Duration</span>
-          {formatDuration(run.durationMs)}
-        </p>{/if}
-    {:else}
-      <Figures
-        of={run}
-        first={{ Attempts: formatCount(run.attemptsUsed) }}
-        class="flex flex-wrap gap-x-2 gap-y-2 sm:gap-x-5"
-      />
     {/if}
   {/snippet}
-  {#if run.task !== null}<span class="wrap-anywhere">
+  {#if run.task !== null}<span class="max-w-full truncate sm:max-w-80" title={run.task}>
       <span class="text-faint">Task</span>
       {run.task}
     </span>{/if}
-  {#if run.agent !== null}<SubjectLabel name={run.agent} colour={run.colour} />{/if}
+  {#if run.agent !== null}<span class="flex max-w-full sm:max-w-80">
+      <SubjectLabel name={run.agent} colour={run.colour} />
+    </span>{/if}
   {#if run.repeat > 1}<span><span class="text-faint">Repeat</span> {run.repeat}</span>{/if}
   <span class="text-faint">
     {run.startedAt ? 'Started' : 'Queued'}
     <Time at={run.startedAt ?? run.createdAt} />
   </span>
+  {#if !reportsItself(run) || live.trials.length}
+    <Figures of={run} first={{ Attempts: formatCount(run.attemptsUsed) }} inline />
+  {:else if run.durationMs !== null}
+    <span class="tabular-nums">
+      <span class="text-faint">Duration</span>
+      {formatDuration(run.durationMs)}
+    </span>
+  {/if}
   {#if ancestry?.warning}<span class="text-xs text-warning">{ancestry.warning}</span>{/if}
 </PageHeader>
 
 {#if run.status === 'errored' && run.error}
   <Notice tone="warning" title="This run has no result">
-    <p class="whitespace-pre-wrap">{plainText(run.error)}</p>
+    <ErrorText error={run.error} />
   </Notice>
 {/if}
 <RunEndings />

@@ -4,6 +4,7 @@
   import { contentHref } from '../diffs/files';
   import Picture from '../diffs/Picture.svelte';
   import { plainText } from '../trials/plain-text';
+  import { scrollable } from '../ui/scrollable';
 
   let { record }: { record: Record<string, unknown> } = $props();
 
@@ -32,7 +33,9 @@
               {#each images as src, index (index)}<Picture src={src ?? ''} alt={key} />{/each}
             </div>
           {:else if typeof value === 'string'}
-            <p class="max-h-96 overflow-y-auto wrap-anywhere whitespace-pre-wrap">{plainText(value)}</p>
+            <p {@attach scrollable} class="max-h-96 overflow-y-auto wrap-anywhere whitespace-pre-wrap">
+              {plainText(value)}
+            </p>
           {:else if typeof value === 'object' && value !== null}
             <CodeBlock code={JSON.stringify(value, null, 2)} />
           {:else}

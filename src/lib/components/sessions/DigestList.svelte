@@ -3,6 +3,7 @@
   import { formatCount } from '$lib/client/format';
   import { hrefWith } from '$lib/client/url-state';
   import Card from '../ui/Card.svelte';
+  import { scrollable } from '../ui/scrollable';
 
   interface Props {
     title: string;
@@ -16,7 +17,7 @@
 
 <Card {title} flush class="min-w-0">
   {#snippet actions()}<span class="text-xs text-faint tabular-nums">{formatCount(list.total)}</span>{/snippet}
-  <ul class="max-h-56 overflow-y-auto py-1" aria-label={title}>
+  <ul {@attach scrollable} class="max-h-56 overflow-y-auto py-1" aria-label={title}>
     {#each list.items as item, index (index)}
       <li>
         <a

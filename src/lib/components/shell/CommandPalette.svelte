@@ -11,7 +11,7 @@
   import type { Match } from '$lib/protocol/search';
   import { messageOf } from '../ui/errors';
   import { MATCH_LOOKS } from './match-looks';
-  import { navigationFor, SETTINGS } from './navigation';
+  import { navigationFor, SETTINGS, STUDIES } from './navigation';
   import { THEMES } from './themes';
 
   let { open = $bindable(), role }: { open: boolean; role: Role } = $props();
@@ -45,7 +45,9 @@
         label: 'Go to',
         entries: navigationFor(role)
           .flatMap(({ entries }) => entries)
-          .concat(q ? SETTINGS.filter((entry) => roleCovers(role, entry.role ?? 'viewer')) : [])
+          .concat(
+            q ? [...STUDIES, ...SETTINGS].filter((entry) => roleCovers(role, entry.role ?? 'viewer')) : [],
+          )
           .filter(matches)
           .map(({ label, icon, href }) => ({ key: label + href, label, icon, act: () => goto(href) })),
       },
@@ -88,40 +90,42 @@
             placeholder="Search by name or id, or go to a page"
             class="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-faint"
           />
-          <kbd class="kbd">Esc</kbd>
+          <kbd class="kbd max-sm:hidden">Esc</kbd>
         </div>
-        <Command.List class="max-h-[60vh] overflow-y-auto p-2">
-          {#each groups as group (group.label)}
-            <Command.Group value={group.label}>
-              <Command.GroupHeading class="px-2 py-1.5 text-xs font-medium text-faint">
-                {group.label}
-              </Command.GroupHeading>
-              <Command.GroupItems>
-                {#each group.entries as entry (entry.key)}
-                  <Command.Item
-                    value={entry.key}
-                    class="menu-item h-9"
-                    onSelect={() => {
-                      void entry.act();
-                      open = false;
-                    }}
-                  >
-                    <entry.icon size={15} class="text-faint" />
-                    <span class="max-w-[75%] shrink-0 truncate">{entry.label}</span>
-                    {#if entry.detail}<span class="truncate text-xs text-muted">{entry.detail}</span>{/if}
-                  </Command.Item>
-                {/each}
-              </Command.GroupItems>
-            </Command.Group>
-          {/each}
-          {#if found?.problem}
-            <p role="alert" class="px-2 py-3 text-danger">{found.problem}</p>
-          {:else if groups.length === 0}
-            <p class="px-2 py-6 text-center text-muted">
-              {found?.q === q ? 'Nothing matches. Try part of a name, or a whole id.' : 'Searching…'}
-            </p>
-          {/if}
+        <Command.List class={['max-h-[60vh] scroll-py-2 overflow-y-auto', groups.length > 0 && 'p-2']}>
+          <Command.Viewport>
+            {#each groups as group (group.label)}
+              <Command.Group value={group.label}>
+                <Command.GroupHeading class="px-2 py-1.5 text-xs font-medium text-faint">
+                  {group.label}
+                </Command.GroupHeading>
+                <Command.GroupItems>
+                  {#each group.entries as entry (entry.key)}
+                    <Command.Item
+                      value={entry.key}
+                      class="menu-item h-9"
+                      onSelect={() => {
+                        void entry.act();
+                        open = false;
+                      }}
+                    >
+                      <entry.icon size={15} class="text-faint" />
+                      <span class="max-w-[75%] shrink-0 truncate">{entry.label}</span>
+                      {#if entry.detail}<span class="truncate text-xs text-muted">{entry.detail}</span>{/if}
+                    </Command.Item>
+                  {/each}
+                </Command.GroupItems>
+              </Command.Group>
+            {/each}
+          </Command.Viewport>
         </Command.List>
+        {#if found?.problem}
+          <p role="alert" class="px-4 py-3 text-danger">{found.problem}</p>
+        {:else if groups.length === 0}
+          <p class="px-4 py-8 text-center text-muted">
+            {found?.q === q ? 'Nothing matches. Try part of a name, or a whole id.' : 'Searching…'}
+          </p>
+        {/if}
       </Command.Root>
     </Dialog.Content>
   </Dialog.Portal>

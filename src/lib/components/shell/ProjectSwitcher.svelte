@@ -25,7 +25,7 @@
   {#snippet trigger(props)}
     <button
       {...props}
-      aria-label="Project: {me.project.name}. Switch project"
+      aria-label="Project: {me.project.name}. Crossrun. Switch project"
       class="flex items-center gap-2.5 rounded-md px-1.5 py-1.5 text-left hover:bg-hover"
     >
       <Logo size={28} />

@@ -59,13 +59,13 @@
   <Sidebar {me} onsearch={togglePalette} onnewproject={newProject} />
 </aside>
 
-<div class="sticky top-0 z-30 flex h-12 items-center gap-2 border-b bg-canvas px-2 lg:hidden">
+<header class="sticky top-0 z-30 flex h-12 items-center gap-2 border-b bg-canvas px-2 lg:hidden">
   <Button variant="ghost" icon={MenuIcon} aria-label="Open navigation" onclick={() => (drawerOpen = true)} />
   <a href={HOME} class="mr-auto flex min-w-0 items-center gap-2 font-semibold">
     <Logo /><span class="truncate">{me.project.name}</span>
   </a>
   <Button variant="ghost" icon={Search} aria-label="Search" onclick={togglePalette} />
-</div>
+</header>
 <Drawer bind:open={drawerOpen}><Sidebar {me} onsearch={togglePalette} onnewproject={newProject} /></Drawer>
 
 <main id="content" class="lg:pl-56" hidden={Boolean(switching.to)}>{@render children()}</main>

@@ -19,6 +19,13 @@
   );
   const current = $derived(closestLink(paths, page.url.pathname)?.entry);
 
+  /** In a short window. Unlike scrollIntoView, this leaves the place where Tab starts alone. */
+  function reveal({ offsetParent: nav, offsetTop, offsetHeight }: HTMLElement): void {
+    if (!nav) return;
+    const least = offsetTop + 2 * offsetHeight - nav.clientHeight;
+    nav.scrollTop = Math.max(least, Math.min(nav.scrollTop, offsetTop - offsetHeight));
+  }
+
   let shortcut = $state('Ctrl K');
   onMount(() => {
     if (navigator.userAgent.includes('Mac')) shortcut = '⌘K';
@@ -34,7 +41,10 @@
   >
     <Search size={14} /> Search <kbd class="kbd ml-auto max-lg:hidden">{shortcut}</kbd>
   </button>
-  <nav aria-label="Main" class="-mx-1 flex flex-1 flex-col gap-4 overflow-y-auto p-1">
+  <nav
+    aria-label="Main"
+    class="relative -mx-1 flex flex-1 flex-col gap-3 overflow-y-auto p-1 [scrollbar-width:thin]"
+  >
     {#each groups as group (group.label)}
       <div role="group" aria-label={group.label} class="flex flex-col gap-px">
         <p class="px-2 pb-1 text-xs font-medium text-faint">{group.label}</p>
@@ -42,8 +52,9 @@
           <a
             href={entry.href}
             aria-current={entry === current ? 'page' : undefined}
+            {@attach entry === current && reveal}
             class={[
-              'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium',
+              'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium lg:h-7',
               entry === current ? 'bg-selected' : 'text-muted hover:bg-hover hover:text-ink',
             ]}
           >

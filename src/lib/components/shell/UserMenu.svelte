@@ -43,7 +43,7 @@
   {#snippet trigger(props)}
     <button
       {...props}
-      aria-label="Account menu for {me.user.name}"
+      aria-label="Account menu for {me.user.name}, {me.role}"
       class="flex items-center gap-2.5 rounded-md px-2 py-1.5 text-left hover:bg-hover"
     >
       <Avatar name={me.user.name} />

@@ -7,7 +7,9 @@ import Cpu from '@lucide/svelte/icons/cpu';
 import Dices from '@lucide/svelte/icons/dices';
 import FileText from '@lucide/svelte/icons/file-text';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import Gauge from '@lucide/svelte/icons/gauge';
 import KeyRound from '@lucide/svelte/icons/key-round';
+import ListOrdered from '@lucide/svelte/icons/list-ordered';
 import Lock from '@lucide/svelte/icons/lock';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Package from '@lucide/svelte/icons/package';
@@ -56,6 +58,13 @@ export const SETTINGS: Destination[] = [
   { label: 'Secrets', href: '/settings/secrets', icon: Lock, role: 'admin' },
   { label: 'Webhooks', href: '/settings/webhooks', icon: Webhook, role: 'admin' },
   { label: 'Audit log', href: '/settings/audit', icon: ScrollText, role: 'admin' },
+];
+
+/** The tabs of the studies page. */
+export const STUDIES: Destination[] = [
+  { label: 'Evaluations', href: '/labs/evaluations', icon: Gauge },
+  { label: 'Comparisons', href: '/labs/comparisons', icon: ListOrdered },
+  { label: 'Objectives', href: '/labs/objectives', icon: Target },
 ];
 
 /** The sidebar and the command palette both list these. */

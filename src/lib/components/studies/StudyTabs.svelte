@@ -1,11 +1,6 @@
 <script lang="ts">
+  import { STUDIES } from '../shell/navigation';
   import Tabs from '../ui/Tabs.svelte';
-
-  const tabs = [
-    { label: 'Evaluations', href: '/labs/evaluations' },
-    { label: 'Comparisons', href: '/labs/comparisons' },
-    { label: 'Objectives', href: '/labs/objectives' },
-  ];
 </script>
 
-<div class="page pb-0"><Tabs {tabs} label="Studies" /></div>
+<div class="page pb-0"><Tabs tabs={STUDIES} label="Studies" /></div>

@@ -5,6 +5,7 @@
   import Fetched from '../diffs/Fetched.svelte';
   import CodeBlock from '../ui/CodeBlock.svelte';
   import Notice from '../ui/Notice.svelte';
+  import { scrollable } from '../ui/scrollable';
 
   let { source }: { source: Source } = $props();
   const { format, file, problems, problemCount, cutOff } = $derived(source);
@@ -39,7 +40,7 @@
 {:else if gaps.length}
   <div class="border-t p-3">
     <Notice tone={problemCount || cutOff ? 'warning' : 'info'} title={gaps.join(' ')}>
-      <ul class="max-h-40 overflow-y-auto text-muted">
+      <ul {@attach scrollable} class="max-h-40 overflow-y-auto text-muted">
         {#each problems as { line, message }, index (index)}<li>
             {file ? 'Line' : 'Span'}
             {line}: {message}

@@ -55,7 +55,7 @@
   <SearchInput
     label="Search spans"
     value={search.text}
-    class="w-32 sm:w-48 [&_input]:h-7"
+    class="w-38 sm:w-48 [&_input]:h-7"
     onsearch={async (text) => (await search.find(text)) && onfound()}
   />
 </div>

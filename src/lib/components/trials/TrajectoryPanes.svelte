@@ -166,14 +166,14 @@
   role="presentation"
   class={[
     'relative grid lg:grid-cols-[minmax(0,5fr)_minmax(0,7fr)] lg:grid-rows-[100%]',
-    tall ? 'lg:h-[clamp(30rem,100dvh-19rem,70rem)]' : 'lg:h-[26rem]',
+    tall ? 'lg:h-[clamp(30rem,100dvh-19rem,70rem)]' : 'lg:h-[22rem]',
   ]}
   onwheelcapture={({ deltaY }) => deltaY < 0 && stopFollowing()}
   onpointerdowncapture={stopFollowing}
   onkeydowncapture={({ key }) => ['ArrowUp', 'PageUp', 'Home'].includes(key) && stopFollowing()}
 >
   <div class="flex min-w-0 flex-col max-lg:border-b lg:border-r">
-    <div class="min-h-0 max-lg:h-48 lg:flex-1">
+    <div class={['min-h-0 lg:flex-1', tall ? 'max-lg:h-48' : 'max-lg:h-32']}>
       <SpanList
         bind:this={list}
         {spans}
@@ -196,7 +196,7 @@
       />
     {/if}
   </div>
-  <div class="min-w-0 max-lg:h-[70dvh]">
+  <div class={['min-w-0', tall ? 'max-lg:h-[70dvh]' : 'max-lg:h-80']}>
     <Conversation
       bind:this={conversation}
       {contents}

@@ -10,6 +10,7 @@
   import type { TrialSummary } from '$lib/protocol/runs';
   import OverrideForm from './OverrideForm.svelte';
   import { plainText } from './plain-text';
+  import { scrollable } from '../ui/scrollable';
 
   let { trial: given }: { trial: TrialSummary } = $props();
   // A settled page follows no stream, so an override's answer is shown as it comes.
@@ -21,7 +22,7 @@
   const whyNone = $derived.by(() => {
     if (isLive(status)) return 'Verdicts appear here once the trial has been judged.';
     if (status !== 'passed' && status !== 'failed') return 'This trial ended before it was judged.';
-    return 'There are no criteria, so the exit code decided. Add a rubric to judge the answer.';
+    return 'There are no criteria, so the way the trial ended decided. A rubric would judge its answer.';
   });
 </script>
 
@@ -40,7 +41,9 @@
           <span class="font-medium">{key}</span>
           <StatusBadge status={met ? 'passed' : 'failed'} label={met ? 'Met' : 'Not met'} />
         </div>
-        {#if judge}<p class="max-h-32 overflow-y-auto text-xs text-faint">{judge.question}</p>{/if}
+        {#if judge}<p {@attach scrollable} class="max-h-32 overflow-y-auto text-xs text-faint">
+            {judge.question}
+          </p>{/if}
         {#if override}
           <div class="rounded-md border bg-hover px-2.5 py-2">
             <p class="whitespace-pre-wrap">{override.note}</p>
@@ -52,6 +55,7 @@
         {/if}
         {#if evidence}
           <p
+            {@attach scrollable}
             class={[
               'max-h-60 overflow-y-auto whitespace-pre-wrap text-muted',
               !judge && 'font-mono text-xs leading-5',

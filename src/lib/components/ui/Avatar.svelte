@@ -10,7 +10,6 @@
 
 <span
   aria-hidden="true"
-  class="grid size-6 shrink-0 place-items-center rounded-full bg-accent/15 text-2xs font-semibold text-accent uppercase"
->
-  {initials}
-</span>
+  class="grid size-6 shrink-0 place-items-center rounded-full bg-accent/15 text-2xs font-semibold text-accent uppercase before:content-[attr(data-initials)]"
+  data-initials={initials}
+></span>

@@ -28,8 +28,10 @@
 </script>
 
 <div tabindex="-1" class="outline-none">
+  <!-- Said once: the count on the button may change many times a second. -->
+  <p role="status" class="sr-only">{label ? 'Changes to the list are waiting' : ''}</p>
   <!-- Takes no room, so that appearing moves nothing. -->
-  <div role="status" class="sticky top-16 z-20 flex h-0 items-center justify-center lg:top-6">
+  <div class="sticky top-16 z-20 flex h-0 items-center justify-center lg:top-6">
     {#if label}
       <button
         type="button"

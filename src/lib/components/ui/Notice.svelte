@@ -21,12 +21,13 @@
 </script>
 
 <div
-  role={tone === 'danger' ? 'alert' : 'status'}
+  role={tone === 'danger' ? 'alert' : 'note'}
   class={['flex gap-2.5 rounded-lg border px-3 py-2.5', look.box]}
 >
   <look.icon size={15} class="mt-0.5 {look.mark}" />
   <div class="min-w-0 flex-1 wrap-anywhere">
-    {#if title}<p class="font-medium">{title}</p>{/if}
+    <!-- Only the title is announced, because the rest may hold live figures. -->
+    {#if title}<p role={tone === 'danger' ? undefined : 'status'} class="font-medium">{title}</p>{/if}
     {@render children?.()}
   </div>
 </div>

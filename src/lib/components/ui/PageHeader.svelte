@@ -18,6 +18,9 @@
     children?: Snippet;
   }
 
+  /** Up to this many characters, a crumb leaves it to longer ones to shrink. */
+  const SHORT_CRUMB = 12;
+
   let { title, documentTitle, description, crumbs = [], heading, badge, actions, children }: Props = $props();
 </script>
 
@@ -27,7 +30,13 @@
   {#if crumbs.length}
     <nav aria-label="Breadcrumb" class="flex items-center gap-1 text-xs text-faint">
       {#each crumbs as crumb (crumb.href)}
-        <a href={crumb.href} class="max-w-64 truncate hover:text-ink">{crumb.label}</a>
+        <a
+          href={crumb.href}
+          title={crumb.label}
+          class={['max-w-64 truncate hover:text-ink', crumb.label.length <= SHORT_CRUMB && 'shrink-0']}
+        >
+          {crumb.label}
+        </a>
         <ChevronRight size={12} />
       {/each}
     </nav>
@@ -35,7 +44,7 @@
   <div class="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
     <div class="flex min-w-0 grow flex-col sm:basis-48 gap-1">
       <div class="min-h-8 py-0.5">
-        <h1 class="mr-2 inline text-xl font-semibold tracking-tight wrap-anywhere">
+        <h1 class="mr-2 inline text-lg font-semibold sm:text-xl tracking-tight wrap-anywhere">
           {#if heading}{@render heading()}{:else}{title}{/if}
         </h1>
         {#if badge}<span class="inline-flex h-7 items-center gap-2 align-top">{@render badge()}</span>{/if}

@@ -5,7 +5,7 @@
     status: ShownStatus;
     /** Replaces the status's own word. */
     label?: string;
-    /** On a tinted ground, for a page's header. */
+    /** On a tinted ground, for a page's header. A screen reader announces its changes. */
     pill?: boolean;
   }
 
@@ -15,6 +15,7 @@
 
 <span
   data-status={status}
+  role={pill ? 'status' : undefined}
   class={[
     'inline-flex shrink-0 items-center gap-1.5 align-top font-medium whitespace-nowrap',
     look.text,

@@ -74,7 +74,7 @@
         <ExperimentActions />
       {/snippet}
       <span>
-        {saved || latestRevision > 1 ? 'Made' : 'Launched'} by {experiment.createdBy}
+        {saved || latestRevision > 1 || experiment.arms.length === 0 ? 'Made' : 'Launched'} by {experiment.createdBy}
         <Time at={experiment.createdAt} />
       </span>
       {#if experiment.scheduleId}<a class="link" href="/labs/experiments?scheduleId={experiment.scheduleId}">

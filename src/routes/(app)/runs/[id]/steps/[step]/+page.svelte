@@ -19,6 +19,7 @@
   import SearchInput from '$lib/components/ui/SearchInput.svelte';
   import Time from '$lib/components/ui/Time.svelte';
   import type { PageProps } from './$types';
+  import { scrollable } from '$lib/components/ui/scrollable';
 
   let { data }: PageProps = $props();
   const { step, trialId, points, morePoints, record, capture, earlierCapture, previous, next } = $derived(
@@ -59,6 +60,7 @@
           {/if}
         {/snippet}
         <dl
+          {@attach scrollable}
           class="grid max-h-96 grid-cols-[repeat(auto-fill,minmax(min(20rem,100%),1fr))] gap-x-10 overflow-y-auto px-4 py-2 empty:hidden"
         >
           {#each points as { key, value } (key)}

@@ -4,6 +4,7 @@
   import { formatMetric } from '$lib/components/charts/format';
   import SharedTitle from '$lib/components/company/SharedTitle.svelte';
   import CapturedFiles from '$lib/components/diffs/CapturedFiles.svelte';
+  import ErrorText from '$lib/components/runs/ErrorText.svelte';
   import Figures from '$lib/components/runs/Figures.svelte';
   import BesidePicker from '$lib/components/trials/BesidePicker.svelte';
   import { plainText } from '$lib/components/trials/plain-text';
@@ -18,6 +19,7 @@
   import { isLive } from '$lib/domain/status';
   import { plural } from '$lib/domain/text';
   import type { PageProps } from './$types';
+  import { scrollable } from '$lib/components/ui/scrollable';
 
   let { data }: PageProps = $props();
   const run = getLiveRun();
@@ -75,14 +77,14 @@
       </Card>
       {#if trial.error && !saidAbove}
         <Notice tone="warning" title="This trial has no result">
-          <p class="whitespace-pre-wrap">{plainText(trial.error)}</p>
+          <ErrorText error={trial.error} />
         </Notice>
       {/if}
       <Verdicts {trial} />
       <CapturedFiles {trial} loaded={data.files} />
       {#if trial.warnings.length}
         <Notice tone="warning" title={plural(trial.warnings.length, 'warning')}>
-          <ul class="mt-1 max-h-60 space-y-1 overflow-y-auto text-muted">
+          <ul {@attach scrollable} class="mt-1 max-h-60 space-y-1 overflow-y-auto text-muted">
             {#each trial.warnings as warning, index (index)}<li>{plainText(warning)}</li>{/each}
           </ul>
         </Notice>
