@@ -61,5 +61,8 @@ export default {
   'page /settings/members': ['viewer'],
   'page /settings/secrets': ['admin'],
   'page /settings/audit': ['admin'],
-  'page /invitations/[secret]': ['anyone', () => ({ secret: 'spent' })],
+  'page /invitations/[secret]': [
+    'anyone',
+    async ({ api }) => ({ secret: (await api('POST /invitations', {})).url.split('/').at(-1) }),
+  ],
 } satisfies Entries;

@@ -1,5 +1,13 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { checkEntry, openWorld, readEntries, routeOf, type Send, type World } from '../support/access';
+import {
+  checkEntry,
+  openWorld,
+  pageAddress,
+  readEntries,
+  routeOf,
+  type Send,
+  type World,
+} from '../support/access';
 
 let world: World;
 beforeAll(async () => void (world = await openWorld()));
@@ -8,19 +16,14 @@ afterAll(() => world.close());
 /** Being sent to sign in counts as 401. Of an error page, only the words count. */
 function asPage(route: string): Send {
   return async (input, caller, project) => {
-    const rest = new URLSearchParams({ ...input, ...(project && { project }) });
-    const path = route.replace('page ', '').replace(/\[(?:\.\.\.)?(\w+).*?\]/g, (_, name) => {
-      const value = rest.get(name) ?? '';
-      rest.delete(name);
-      return encodeURIComponent(value);
-    });
+    const { path, query } = pageAddress(route, { ...input, ...(project && { project }) });
     const open = (url: string) =>
       fetch(url, {
         headers: { cookie: caller?.cookie ?? '' },
       });
-    let response = await open(`${world.url}${path}?${rest}`);
+    let response = await open(`${world.url}${path}?${query}`);
     // A page that only leads elsewhere is judged by where it leads.
-    if (response.redirected && project) response = await open(`${response.url.split('?')[0]}?${rest}`);
+    if (response.redirected && project) response = await open(`${response.url.split('?')[0]}?${query}`);
     const toSignIn = response.redirected && new URL(response.url).pathname === '/sign-in';
     const html = await response.text();
     const text = response.ok

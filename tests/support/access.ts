@@ -33,6 +33,17 @@ export async function readEntries() {
 
 export const routeOf = (key: string) => key.replace(/ \(.*\)$/, '');
 
+/** A page's path for an entry's input, and the query that the rest of the input makes. */
+export function pageAddress(route: string, input: object) {
+  const query = new URLSearchParams({ ...input });
+  const path = route.replace('page ', '').replace(/\[(?:\.\.\.)?(\w+).*?\]/g, (_, name) => {
+    const value = query.get(name) ?? '';
+    query.delete(name);
+    return encodeURIComponent(value);
+  });
+  return { path, query };
+}
+
 export type Caller = Awaited<ReturnType<typeof newCaller>>;
 export type World = Awaited<ReturnType<typeof openWorld>>;
 
