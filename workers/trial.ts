@@ -1,5 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { DrizzleQueryError } from 'drizzle-orm';
 import { linksOf } from '$lib/domain/chains';
 import { clip, storable } from '$lib/domain/text';
 import type { TrialEnding, TrialOutput, TrialWork } from '$lib/protocol/trial-work';
@@ -106,7 +107,9 @@ export async function executeTrial(
     const judged = await carryOut({ work, ports, workspace, uploads, captures, signal, output });
     ending = { kind: 'judged', ...output, ...judged };
   } catch (error) {
-    const message = storable(error instanceof Error ? error.message : String(error));
+    // A failed query's own message is its SQL and values.
+ const told = error instanceof DrizzleQueryError ? error.cause : error;
+ const message = storable(told instanceof Error ? told.message : String(told));
     ending =
       error instanceof TrialError
         ? { kind: 'errored', ...output, error: message }

@@ -234,6 +234,8 @@ test('no column that could name a file is out of sight, but those known to name 
     /^(texts\.state|text_updates\.update)$/,
     // What is uploaded for a dispatch stays until the dispatch has gone.
     /^dispatch_batches\.sealed$/,
+    // `conflicts.tree` names the ending's only stored thing.
+    /^conflicts\.sealed$/,
   ];
   expect(hidden.map(({ name }) => name).filter((name) => !known.some((one) => one.test(name)))).toEqual([]);
   expect(hidden.length).toBeGreaterThan(known.length);

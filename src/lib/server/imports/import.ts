@@ -24,8 +24,10 @@ const asRun = (id: string): Pick<Imported, 'kind' | 'id' | 'page'> => ({
 async function keepUnrecognised(importing: Importing, file: HeldFile): Promise<Imported> {
   const name = importing.masker.text(file.path);
   const key = `unrecognised ${await hashOfFile(file)}`;
-  const { runIds, change } = await importRuns(importing, undefined, [
-    { key, name: basename(name), status: 'passed', usage: {}, spans: 0, parts: [{ file, read: null }] },
+  // It says nothing of how its run ended, so it must not count as a pass.
+const error = 'The format of this file is not recognised, so the run has no result.';
+const { runIds, change } = await importRuns(importing, undefined, [
+    { key, name: basename(name), status: 'errored', error, usage: {}, spans: 0, parts: [{ file, read: null }] },
   ]);
   const nothing = { format: null, trajectories: 0, turns: 0, toolCalls: 0, warnings: [] };
   return { ...asRun(runIds[0] ?? ''), ...nothing, name, change };

@@ -10,11 +10,6 @@ import type { OutsideTrial } from './trials';
 
 const EVIDENCE_CHARACTERS = 8_000;
 const PARAM_CHARACTERS = 2_000;
-/** Such a file says nothing of how its run ended, so it must not count as a pass. */
-const UNREAD = {
-  outcome: 'error',
-  error: 'The format of this file is not recognised, so the run has no result.',
-} as const;
 
 /** A score of named values gives a verdict for each. One that is no number judges nothing. */
 export function verdictsOf(scores: readonly Score[]): Verdict[] {
@@ -68,7 +63,7 @@ export async function runsOfFile(read: Survey, fileName: string): Promise<Import
     const identity = format === 'otlp' ? '' : format === 'inspect' ? (sessionId ?? hash) : hash;
     const label = title ?? basename(fileName) + (trajectories.length > 1 ? ` · ${taskId ?? key}` : '');
     return {
-      ...judged(verdictsOf(scores), format ? trajectory : UNREAD),
+      ...judged(verdictsOf(scores), trajectory),
       agent,
       reward,
       task: taskId,
