@@ -101,6 +101,6 @@ export function findChromium() {
   );
   return (
     process.env.CROSSRUN_CHROMIUM ||
-    (findProgram('chromium', 'chromium-browser', 'google-chrome') ?? macApps.find(isExecutable))
+    (findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome') ?? macApps.find(isExecutable))
   );
 }

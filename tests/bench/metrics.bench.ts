@@ -190,7 +190,7 @@ export default async function bench(server: Server) {
   ] as const) {
     const rate = (to: Tracker) => ingest(to, batch, clients, scaled(requests));
     report(`Ingest, ${batch} a request, ${clients} at once`, await rate(own), 'points/s', {
-      MLflow: await bestOf(mlflows, rate),
+      MLflow: clients > 1 ? await bestOf(mlflows, rate) : undefined,
     });
   }
   report(
