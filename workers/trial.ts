@@ -108,8 +108,8 @@ export async function executeTrial(
     ending = { kind: 'judged', ...output, ...judged };
   } catch (error) {
     // A failed query's own message is its SQL and values.
- const told = error instanceof DrizzleQueryError ? error.cause : error;
- const message = storable(told instanceof Error ? told.message : String(told));
+    const told = error instanceof DrizzleQueryError ? error.cause : error;
+    const message = storable(told instanceof Error ? told.message : String(told));
     ending =
       error instanceof TrialError
         ? { kind: 'errored', ...output, error: message }

@@ -101,6 +101,7 @@ export function findChromium() {
   );
   return (
     process.env.CROSSRUN_CHROMIUM ||
-    (findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome') ?? macApps.find(isExecutable))
+    (findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome') ??
+      macApps.find(isExecutable))
   );
 }

@@ -1,5 +1,6 @@
 import { error, redirect, type LoadEvent } from '@sveltejs/kit';
 import { browser } from '$app/environment';
+import { navigating } from '$app/state';
 import { inProject } from '$lib/domain/projects';
 import { isRefusal, Refusal, REFUSAL_STATUS } from '$lib/domain/refusal';
 import { createClient, refusalOf, type Client } from '$lib/sdk/client';
@@ -30,7 +31,9 @@ export async function postAuth<T = object>(path: string, body: object): Promise<
 let loading: { href: string; controller: AbortController } | undefined;
 
 /** One signal for all the loads of an address. The first load for another address aborts it. */
-function signalFor(href: string): AbortSignal {
+function signalFor(href: string): AbortSignal | undefined {
+  // A late load of the page that is being left must not abort those of the next.
+  if (navigating.to && navigating.to.url.href !== href) return undefined;
   if (loading?.href !== href) {
     loading?.controller.abort();
     loading = { href, controller: new AbortController() };

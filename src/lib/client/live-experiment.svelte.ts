@@ -1,8 +1,8 @@
-import { invalidateAll } from '$app/navigation';
 import { toast } from '$lib/components/ui/toast.svelte';
 import type { Experiment } from '$lib/protocol/experiments';
 import type { Run } from '$lib/protocol/runs';
 import { follow, type Followed } from './live.svelte';
+import { reloadPage } from './reload';
 
 export interface LiveExperiment {
   /** Assign a call's answer to show it at once. An older state never replaces a newer one. */
@@ -30,7 +30,7 @@ export function liveExperiment(loaded: () => Experiment): LiveExperiment {
           runs.some(({ position }) => position < experiment.firstPosition)));
     if (isShown) heard = experiment;
     // A second load would abort the first, and a busy experiment's frames would do so for ever.
-    if (isStale) reloading ??= invalidateAll().finally(() => (reloading = undefined));
+    if (isStale) reloading ??= reloadPage().finally(() => (reloading = undefined));
   };
   const from = (version: number): Followed<'experiment'> => ({
     stream: `experiment:${current.id}`,

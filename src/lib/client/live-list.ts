@@ -1,8 +1,7 @@
-import { invalidate } from '$app/navigation';
-import { navigating } from '$app/state';
 import type { StreamName } from '$lib/domain/streams';
 import type { Client } from '$lib/sdk/client';
 import { follow } from './live.svelte';
+import { reloadPage } from './reload';
 
 const LIVE_LIST = 'crossrun:live-list';
 
@@ -26,8 +25,6 @@ export async function listStream(
 
 /** Runs that `load` again whenever the server says that the list has changed. */
 export function followList(loaded: () => ListStream): void {
-  // It would take the place of a navigation that is under way.
-  const reload = (): unknown =>
-    Promise.resolve(navigating.complete).then(() => invalidate(LIVE_LIST), reload);
+  const reload = (): unknown => reloadPage(LIVE_LIST);
   follow(() => ({ ...loaded(), live: true }), { frame: reload, reload });
 }

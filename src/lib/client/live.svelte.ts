@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import { on } from 'svelte/events';
-import { invalidateAll } from '$app/navigation';
+
 import { isRoom, newsRoomOf } from '$lib/domain/streams';
 import type { Frame, StreamKind, StreamName } from '$lib/protocol/streams';
 import type { Follower } from '$lib/sdk/followers';
@@ -8,6 +8,7 @@ import { connection } from './connection.svelte';
 import { askForNews, news } from './news.svelte';
 import { followers, join } from './page-followers';
 import { tab } from './tab.svelte';
+import { reloadPage } from './reload';
 
 export { connection };
 
@@ -51,7 +52,7 @@ export function follow<Kind extends StreamKind>(
   const wanted = $derived(
     tab.visible && (followed.live || reached.version < Math.max(followed.head ?? 0, news.get(stream) ?? 0)),
   );
-  const reload = (): void => void (handlers.reload ? handlers.reload() : invalidateAll());
+  const reload = (): void => void (handlers.reload ? handlers.reload() : reloadPage());
   let follower: Follower | undefined;
 
   $effect(() => {

@@ -2,7 +2,7 @@
   import ChartLine from '@lucide/svelte/icons/chart-line';
   import Table2 from '@lucide/svelte/icons/table-2';
   import { onDestroy, untrack } from 'svelte';
-  import { invalidate } from '$app/navigation';
+  import { reloadPage } from '$lib/client/reload';
   import { navigating, page } from '$app/state';
   import { formatShare } from '$lib/client/format';
   import { subjectColour } from '$lib/client/theme.svelte';
@@ -89,7 +89,7 @@
       timer = undefined;
       // It would take the place of a navigation that is under way.
       if (navigating.to) reloadSoon();
-      else void invalidate(COMPARED);
+      else void reloadPage(COMPARED);
     }, RELOAD_AFTER_MS);
   }
   function hearKeys(fresh: string[]): void {

@@ -25,9 +25,17 @@ async function keepUnrecognised(importing: Importing, file: HeldFile): Promise<I
   const name = importing.masker.text(file.path);
   const key = `unrecognised ${await hashOfFile(file)}`;
   // It says nothing of how its run ended, so it must not count as a pass.
-const error = 'The format of this file is not recognised, so the run has no result.';
-const { runIds, change } = await importRuns(importing, undefined, [
-    { key, name: basename(name), status: 'errored', error, usage: {}, spans: 0, parts: [{ file, read: null }] },
+  const error = 'The format of this file is not recognised, so the run has no result.';
+  const { runIds, change } = await importRuns(importing, undefined, [
+    {
+      key,
+      name: basename(name),
+      status: 'errored',
+      error,
+      usage: {},
+      spans: 0,
+      parts: [{ file, read: null }],
+    },
   ]);
   const nothing = { format: null, trajectories: 0, turns: 0, toolCalls: 0, warnings: [] };
   return { ...asRun(runIds[0] ?? ''), ...nothing, name, change };

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Crosshair from '@lucide/svelte/icons/crosshair';
   import ListOrdered from '@lucide/svelte/icons/list-ordered';
-  import { invalidateAll } from '$app/navigation';
+
   import { api } from '$lib/client/api';
   import { follow } from '$lib/client/live.svelte';
   import { hasRole } from '$lib/client/role';
@@ -21,6 +21,7 @@
   import { MODES } from '$lib/domain/studies/measures';
   import { plural } from '$lib/domain/text';
   import type { PageProps } from './$types';
+  import { reloadPage } from '$lib/client/reload';
 
   let { data }: PageProps = $props();
   let evaluation = $derived(data.evaluation);
@@ -33,7 +34,7 @@
     {
       frame(frame) {
         evaluation = frame.evaluation;
-        if (evaluation.status !== 'grading') void invalidateAll();
+        if (evaluation.status !== 'grading') void reloadPage();
       },
     },
   );
