@@ -18,8 +18,10 @@ export function holdsMore(value: unknown, most: number): boolean {
   let left = most;
   function overflows(inner: unknown): boolean {
     if (typeof inner !== 'object' || inner === null) return false;
-    const members = Array.isArray(inner) ? inner : Object.values(inner);
-    return (left -= members.length) < 0 || members.some(overflows);
+    if (Array.isArray(inner)) return (left -= inner.length) < 0 || inner.some(overflows);
+    for (const key in inner)
+      if (--left < 0 || overflows((inner as Record<string, unknown>)[key])) return true;
+    return false;
   }
   return overflows(value);
 }

@@ -3,7 +3,7 @@
   import Table2 from '@lucide/svelte/icons/table-2';
   import { onDestroy, untrack } from 'svelte';
   import { reloadPage } from '$lib/client/reload';
-  import { navigating, page } from '$app/state';
+  import { page } from '$app/state';
   import { formatShare } from '$lib/client/format';
   import { subjectColour } from '$lib/client/theme.svelte';
   import { queryChoice, setQuery } from '$lib/client/url-state';
@@ -87,9 +87,7 @@
   function reloadSoon(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      // It would take the place of a navigation that is under way.
-      if (navigating.to) reloadSoon();
-      else void reloadPage(COMPARED);
+      void reloadPage(COMPARED);
     }, RELOAD_AFTER_MS);
   }
   function hearKeys(fresh: string[]): void {
