@@ -1,5 +1,4 @@
-// CROSSRUN_BENCH_MLFLOW=ADDRESS searches that MLflow too. It is filled through its API, or far sooner by SQL when
-// CROSSRUN_BENCH_MLFLOW_DATABASE names its Postgres. CROSSRUN_BENCH_SCALE=0.1 shrinks the experiments.
+// The first page of a large run table. CROSSRUN_BENCH_SCALE=0.1 shrinks the experiments.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import postgres from 'postgres';
