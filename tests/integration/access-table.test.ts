@@ -6,6 +6,7 @@ import { dirname } from 'node:path';
 import { Socket } from 'socket.io';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { REFUSAL_STATUS, type RefusalCode } from '$lib/domain/refusal';
+import { createClient } from '$lib/sdk/client';
 import { packagePath } from '$lib/server/platform/package-path';
 import { createApi } from '../../server/http/api';
 import { attachSockets } from '../../server/realtime/host';
@@ -94,10 +95,24 @@ function overSocket(route: string): Send {
   };
 }
 
+/** The example computes for minutes, which would slow every later test. */
+async function cancelExamples() {
+  for (const { token } of [world.callers.find(({ role }) => role === 'admin')!, world.outsider]) {
+    const api = createClient({ url: world.url, token });
+    const { items } = await api('GET /experiments', { q: 'Route planning' });
+    for (const { id } of items) await api('POST /experiments/:id/cancel', { id });
+  }
+}
+
 // Pages need their build, so the browser tests try them.
 for (const [key, entry] of entries.filter(([key]) => !key.startsWith('page '))) {
   const route = routeOf(key);
-  test(key, () =>
-    checkEntry(world, entry, route.startsWith('socket ') ? overSocket(route) : overHttp(route, entry[2])),
-  );
+  test(key, async () => {
+    await checkEntry(
+      world,
+      entry,
+      route.startsWith('socket ') ? overSocket(route) : overHttp(route, entry[2]),
+    );
+    if (route === 'POST /examples') await cancelExamples();
+  });
 }
