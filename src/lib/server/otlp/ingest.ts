@@ -18,7 +18,7 @@ import type { Masker } from '../secrets/masker';
 import { projectMasker } from '../secrets/vault';
 import { maskedSpan, writeSpansToRuns, type RunSpans } from '../spans/write';
 import { addReportedRuns } from '../tracking/create';
-import { ensureExperiment, experimentNamed, withTrackedLedger } from '../tracking/experiments';
+import { ensureExperiment, withTrackedLedger } from '../tracking/experiments';
 import { storedTraces, trialOfTrace } from './traces';
 
 const TRIES = 3;
@@ -145,8 +145,7 @@ export function traceIngester(
   // Requests share the experiment's lock, and write their spans side by side outside it.
   const createRuns = batches(async (_, requests: { actor: Actor; name: string; traces: Trace[] }[]) => {
     const [{ actor, name }] = requests as [(typeof requests)[0]];
-    const id =
-      (await experimentNamed(app.db, actor.projectId, name)) ?? (await ensureExperiment(app, actor, name)).id;
+    const { id } = await ensureExperiment(app, actor, name);
     const all = requests.flatMap(({ traces }) => traces);
     const made = await withTrackedLedger(app, actor, id, (ledger) => addRuns(ledger, all));
     return requests.map(({ traces }) => ({ id, own: traces.filter(({ runId }) => made.delete(runId)) }));

@@ -32,6 +32,9 @@ export async function ensureExperiment(
 ): Promise<{ id: string; created: boolean }> {
   requireRole(actor, 'member');
   const { projectId } = actor;
+  // It is nearly always there, and then no lock is needed.
+  const existing = await experimentNamed(app.db, projectId, name);
+  if (existing) return { id: existing, created: false };
   const { announce, ...made } = await app.db.transaction(async (tx) => {
     await lockName(tx, `experiment:${projectId}:${storable(name)}`);
     const known = await experimentNamed(tx, projectId, name);
